@@ -1,0 +1,57 @@
+//! A flat IR with LLVM's meaning, for modern input (opaque pointers) and DXIL (typed pointers).
+//!
+//! Everything is a 32-bit id into a table. A [`Module`] is a [`Context`] of interned things and
+//! declarations, plus one [`Body`] for each function, so that a pass can edit a body while it
+//! makes types and constants. There are no use lists: [`Body::replace`] leaves an alias behind.
+
+/// Declares a typed 32-bit id.
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident, $prefix:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(pub(crate) u32);
+        const _: () = {
+            use cranelift_entity::entity_impl;
+            entity_impl!($name, $prefix);
+        };
+    };
+}
+
+mod attributes;
+mod body;
+mod builder;
+mod cfg;
+mod constants;
+mod dominators;
+mod error;
+mod instruction;
+mod interner;
+mod layout;
+mod limits;
+mod loops;
+mod metadata;
+mod module;
+mod op_types;
+mod strings;
+mod types;
+mod verify;
+
+pub use attributes::{Attribute, AttributeTarget, AttributeValue, Notes, NotesData};
+pub use body::{Block, Body, Inst, Value, ValueKind};
+pub use builder::Builder;
+pub use cfg::Cfg;
+pub use constants::{Const, ConstData, ConstKind, Constants};
+pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, packed_option::PackedOption};
+pub use dominators::Dominators;
+pub use error::{Error, Origin, Result};
+pub use instruction::{
+    BinaryOp, CastOp, FloatPredicate, InstData, InstFlags, IntPredicate, Op, Ordering, RmwOp,
+};
+pub use layout::{Layout, Layouts};
+pub use limits::Limits;
+pub use loops::{Loop, Loops};
+pub use metadata::{Md, MdData, Metadata};
+pub use module::{Context, Func, Function, Global, GlobalVariable, Linkage, Module, UnnamedAddr};
+pub use strings::{Str, Strings};
+pub use types::{Type, TypeData, Types};
+pub use verify::{verify, verify_body};
