@@ -165,6 +165,24 @@ impl Body {
         self.set_operands(inst, operands);
     }
 
+    /// Copies in all of `other`, leaving its blocks out of the layout. The function returned maps
+    /// a value of `other` to its copy.
+    pub fn absorb(&mut self, other: &Self) -> impl Fn(Value) -> Value + Copy + use<> {
+        let (insts, blocks) = (self.insts.len() as u32, self.blocks.len() as u32);
+        let moved =
+            move |value: Value| Value(value.0 + [insts, 0, blocks, 0][value.0 as usize >> 30]);
+        let pool = self.pool.len() as u32;
+        self.pool.extend(other.pool.iter().map(|&value| moved(value)));
+        self.insts.reserve(other.insts.len());
+        for data in other.insts.values() {
+            self.insts.push(InstData { start: data.start + pool, ..*data });
+        }
+        for list in other.blocks.values() {
+            self.blocks.push(list.iter().map(|inst| Inst(inst.0 + insts)).collect());
+        }
+        moved
+    }
+
     /// Makes an empty block that is not in the layout yet.
     pub fn create_block(&mut self) -> Block {
         self.blocks.push(Vec::new())

@@ -186,7 +186,7 @@ pub enum Op {
     Dx(DxOp, Type),
 
     /// `[pointer, i32 index]`: the pointer moved by the index times this many bytes.
-    /// This and the next three exist only between passes.
+    /// This and the next four exist only between passes.
     Offset(u32),
     /// `[i32 index, i1 non_uniform]`: a handle within the binding of this number.
     Handle(u32),
@@ -194,6 +194,8 @@ pub enum Op {
     ElementPointer,
     /// `[]`: `true`, in a way that no optimizer sees through.
     OpaqueTrue,
+    /// `[value]`: the value, marked as an index that may differ between lanes.
+    NonUniform,
 
     /// `[target]`
     Jump,

@@ -40,6 +40,11 @@ impl Layouts {
         Self::parse(Self::DEFAULT)
     }
 
+    /// Whether vectors are aligned as their elements, as in [`Self::natural`].
+    pub fn is_natural(&self) -> bool {
+        self.vectors_align_as_elements
+    }
+
     fn parse(text: &str) -> Self {
         let entry = |text: &str| {
             let (letter, numbers) = text.split_at_checked(1)?;
@@ -144,8 +149,10 @@ impl Layouts {
                 self.offsets.extend(offsets);
                 (end, align)
             }
-            TypeData::Target { name, ints, .. } => match (&cx.strings[*name], ints.first()) {
+            TypeData::Target { name, ints, types } => match (&cx.strings[*name], ints.first()) {
                 ("dx.Padding", Some(&bytes)) => (bytes, 1),
+                // Code addresses it as the struct that it describes.
+                ("dx.Layout", _) if types.len() == 1 => return self.of(cx, types[0]),
                 _ => (4, 4),
             },
             TypeData::Pointer { .. } => (4, 4),

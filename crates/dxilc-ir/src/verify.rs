@@ -255,7 +255,7 @@ impl Typing<'_> {
             (Op::Select, &[c, a, b]) => {
                 (of(c) == Type::I1 || is_mask_for(of(c), ty)) && of(a) == ty && of(b) == ty
             }
-            (Op::Freeze, &[a]) => of(a) == ty,
+            (Op::Freeze | Op::NonUniform, &[a]) => of(a) == ty,
             (Op::Phi, _) => {
                 let fits = |pair: &[Value]| matches!(*pair, [a, b] if of(a) == ty && is_block(b));
                 is_storable(self.cx, ty) && operands.chunks(2).all(fits)
