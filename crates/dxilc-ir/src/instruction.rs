@@ -4,38 +4,6 @@ use dxilc_spec::DxOp;
 
 use crate::{Func, Notes, Origin, Type, Value};
 
-/// Declares an enumeration whose variants are keywords of LLVM's text.
-macro_rules! keywords {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident $text:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum $name {
-            $($variant,)*
-        }
-
-        impl $name {
-            /// Every variant, in order.
-            pub const ALL: &[Self] = &[$(Self::$variant,)*];
-
-            /// The keyword in LLVM's text.
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $text,)*
-                }
-            }
-
-            /// The variant with this keyword.
-            #[inline]
-            pub fn from_name(name: &str) -> Option<Self> {
-                match name {
-                    $($text => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-
 keywords! {
     /// Arithmetic on two operands of the result's type.
     BinaryOp {

@@ -17,11 +17,44 @@ macro_rules! id {
     };
 }
 
+/// Declares an enumeration whose variants are keywords of LLVM's text.
+macro_rules! keywords {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $name {
+            $($variant,)*
+        }
+
+        impl $name {
+            /// Every variant, in order.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// The keyword in LLVM's text.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text,)*
+                }
+            }
+
+            /// The variant with this keyword.
+            #[inline]
+            pub fn from_name(name: &str) -> Option<Self> {
+                match name {
+                    $($text => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
 mod attributes;
 mod body;
 mod builder;
 mod cfg;
 mod constants;
+mod debug;
 mod dominators;
 mod error;
 mod instruction;
@@ -42,6 +75,7 @@ pub use builder::Builder;
 pub use cfg::Cfg;
 pub use constants::{Const, ConstData, ConstKind, Constants};
 pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, packed_option::PackedOption};
+pub use debug::{DebugField, DebugKey, DebugKind, DebugNode, SourcePosition};
 pub use dominators::Dominators;
 pub use error::{Error, Origin, Result};
 pub use instruction::{

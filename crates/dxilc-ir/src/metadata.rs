@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use cranelift_entity::PrimaryMap;
 
-use crate::{Const, Context, Str};
+use crate::{Const, Context, DebugNode, Str};
 
 id!(
     /// A piece of metadata. Equal pieces may have different ids.
@@ -22,6 +22,7 @@ pub enum MdData {
         distinct: bool,
         operands: Box<[Option<Md>]>,
     },
+    Debug(DebugNode),
 }
 
 /// A module's metadata. Writers emit only what is reachable, and each equal piece once.
