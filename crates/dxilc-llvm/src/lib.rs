@@ -1,0 +1,42 @@
+//! LLVM's formats: text and bitcode of LLVM 21 to 23 and of DXIL's LLVM 3.7, read into
+//! [`dxilc_ir`], and text and LLVM 3.7 bitcode written from it.
+
+mod dwarf;
+mod keywords;
+mod print;
+mod text;
+mod typing;
+mod uniquing;
+
+use dxilc_ir::{DebugKind, Limits, Module, Origin, Result};
+
+pub use print::{print, print_commented};
+
+/// What [`read`] accepts, and what it keeps beyond what compiling needs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReadOptions {
+    pub limits: Limits,
+    /// Keeps all debug info. Without this, only what names source positions is kept.
+    pub debug_info: bool,
+    /// Keeps the names of values and blocks, and the attributes of calls.
+    pub verbatim: bool,
+}
+
+impl ReadOptions {
+    /// Keeps all that the IR can hold, for printing a module or writing it back.
+    pub fn everything() -> Self {
+        Self { debug_info: true, verbatim: true, ..Self::default() }
+    }
+
+    fn keeps(&self, kind: DebugKind) -> bool {
+        use DebugKind::{File, LexicalBlock, LexicalBlockFile, Location, Subprogram};
+        self.debug_info
+            || matches!(kind, Location | Subprogram | LexicalBlock | LexicalBlockFile | File)
+    }
+}
+
+/// Reads a module from text or bitcode. It may be unsound until [`dxilc_ir::verify`] passes it.
+pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Module> {
+    Limits::check(bytes.len(), options.limits.input_bytes, "input_bytes", Origin::default())?;
+    text::read(bytes, options)
+}

@@ -1,0 +1,177 @@
+//! Attributes and instruction flags.
+
+use dxilc_ir::{
+    Attribute, AttributeTarget, AttributeValue, InstFlags, Notes, NotesData, Str, Type,
+};
+use smallvec::SmallVec;
+
+use super::{Reader, Result};
+use crate::keywords::attribute_code;
+
+/// Attributes and attachments, some of them in groups that may be defined later.
+#[derive(Default)]
+pub(super) struct Attributes {
+    pub(super) data: NotesData,
+    groups: SmallVec<[u32; 2]>,
+}
+
+/// Where attributes go; they are only skipped without one.
+pub(super) type Sink<'s> = Option<&'s mut Attributes>;
+
+impl Reader<'_> {
+    pub(super) fn notes(&mut self, Attributes { mut data, groups }: Attributes) -> Notes {
+        for group in groups {
+            // LLVM takes a group that is not defined for an empty one.
+            data.attributes.extend(self.groups.get(&group).into_iter().flatten());
+        }
+        self.cx.intern_notes(data)
+    }
+
+    /// `#N = { ... }`
+    pub(super) fn attribute_group(&mut self) -> Result<()> {
+        self.text.expect(b'#')?;
+        let number = self.text.number()?;
+        self.text.expect(b'=')?;
+        self.text.expect(b'{')?;
+        let mut group = Attributes::default();
+        while !self.text.eat(b'}') {
+            self.attribute(AttributeTarget::Function, Some(&mut group))?;
+        }
+        self.groups.entry(number).or_default().extend(group.data.attributes);
+        Ok(())
+    }
+
+    /// Whether an attribute starts here.
+    #[inline]
+    pub(super) fn at_attribute(&self) -> bool {
+        let word = match self.text.peek() {
+            b'a'..=b'z' => self.text.peek_word(),
+            b'"' => return !self.at_label(),
+            _ => return false,
+        };
+        attribute_code(word).is_some() && self.text.ahead(word.len()) != b':'
+    }
+
+    /// Whether a block's label starts here.
+    pub(super) fn at_label(&self) -> bool {
+        let length = match self.text.peek() {
+            b'"' => (1..).find(|&at| matches!(self.text.ahead(at), b'"' | 0)).unwrap_or(0) + 1,
+            _ => self.text.peek_word().len(),
+        };
+        self.text.ahead(length) == b':'
+    }
+
+    #[inline]
+    pub(super) fn param_attributes(&mut self, index: usize, mut sink: Sink) -> Result<()> {
+        while self.at_attribute() {
+            self.attribute(AttributeTarget::Param(index as u32), sink.as_deref_mut())?;
+        }
+        Ok(())
+    }
+
+    /// What follows the arguments of a call or the parameters of a function.
+    pub(super) fn function_attributes(&mut self, mut sink: Sink) -> Result<()> {
+        loop {
+            if self.text.peek() == b'#' && self.text.ahead(1).is_ascii_digit() {
+                self.text.at += 1;
+                let group = self.text.number()?;
+                if let Some(sink) = sink.as_deref_mut().filter(|sink| !sink.groups.contains(&group))
+                {
+                    sink.groups.push(group);
+                }
+            } else if self.at_attribute() {
+                self.attribute(AttributeTarget::Function, sink.as_deref_mut())?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The calling convention, the result's attributes, and the type after them.
+    pub(super) fn result_type(&mut self, mut sink: Sink) -> Result<Type> {
+        loop {
+            if let Some(ty) = self.optional_type()? {
+                return Ok(ty);
+            }
+            if self.at_attribute() {
+                self.attribute(AttributeTarget::Result, sink.as_deref_mut())?;
+                continue;
+            }
+            match self.text.peek_word() {
+                "addrspace" => drop(self.address_space()?),
+                "cc" => drop((self.text.word(), self.text.word())),
+                word if word.ends_with("cc") || word.starts_with("spir_") => drop(self.text.word()),
+                _ => return self.text.expected("a type"),
+            }
+        }
+    }
+
+    fn attribute(&mut self, target: AttributeTarget, sink: Sink) -> Result<()> {
+        let (name, value) = if self.text.peek() == b'"' {
+            let name = self.text.string()?;
+            let value = if self.text.eat(b'=') { self.string()? } else { Str::EMPTY };
+            (name, AttributeValue::Quoted(value))
+        } else {
+            let name = self.text.word();
+            (name, self.attribute_value(name, sink.is_some())?)
+        };
+        if let Some(sink) = sink {
+            sink.data.attributes.push(Attribute { target, name: self.intern(name), value });
+        }
+        Ok(())
+    }
+
+    fn attribute_value(&mut self, name: &str, is_kept: bool) -> Result<AttributeValue> {
+        if name.is_empty() {
+            return self.text.expected("an attribute");
+        }
+        if self.text.eat(b'=') || (name == "align" && self.text.peek() != b'(') {
+            return Ok(AttributeValue::Int(self.text.number()?));
+        }
+        if self.text.peek() != b'(' {
+            return Ok(AttributeValue::Flag);
+        }
+        if let "byval" | "sret" | "byref" | "elementtype" | "inalloca" | "preallocated" = name {
+            self.text.advance(1);
+            let ty = self.ty()?;
+            return self.text.expect(b')').map(|()| AttributeValue::Type(ty));
+        }
+        let argument = self.text.skip_brackets(b'(', b')')?;
+        Ok(match argument.parse() {
+            _ if !is_kept => AttributeValue::Flag,
+            Ok(number) => AttributeValue::Int(number),
+            Err(_) => AttributeValue::Other(self.cx.strings.intern(argument)),
+        })
+    }
+
+    /// The flags after an opcode. Those that the IR lacks only make poison, and are dropped.
+    pub(super) fn flags(&mut self) -> Result<InstFlags> {
+        let mut flags = InstFlags::empty();
+        while self.text.peek().is_ascii_lowercase() {
+            let word = self.text.peek_word();
+            flags |= match word.as_bytes() {
+                b"reassoc" => InstFlags::REASSOC,
+                b"nnan" => InstFlags::NO_NANS,
+                b"ninf" => InstFlags::NO_INFS,
+                b"nsz" => InstFlags::NO_SIGNED_ZEROS,
+                b"arcp" => InstFlags::ALLOW_RECIPROCAL,
+                b"contract" => InstFlags::CONTRACT,
+                b"afn" => InstFlags::APPROX_FUNC,
+                b"fast" => InstFlags::FAST,
+                b"nuw" => InstFlags::NO_UNSIGNED_WRAP,
+                b"nsw" => InstFlags::NO_SIGNED_WRAP,
+                b"exact" => InstFlags::EXACT,
+                b"inbounds" => InstFlags::INBOUNDS,
+                b"volatile" => InstFlags::VOLATILE,
+                b"disjoint" | b"nneg" | b"samesign" | b"nusw" | b"inrange" | b"atomic"
+                | b"weak" => InstFlags::empty(),
+                _ => break,
+            };
+            self.text.advance(word.len());
+            if word == "inrange" {
+                self.text.skip_argument()?;
+            }
+        }
+        Ok(flags)
+    }
+}

@@ -1,0 +1,185 @@
+//! Function bodies: blocks, and the names of values.
+
+use dxilc_ir::{Block, Body, Func, Inst, InstData, Op, Origin, Type, Value};
+use smallvec::SmallVec;
+
+use super::cursor::{Name, error_at};
+use super::slots::Slots;
+use super::{Reader, Result};
+
+pub(super) type ParamNames<'a> = SmallVec<[Option<Name<'a>>; 4]>;
+
+/// A body that is still to be read.
+pub(super) struct SkippedBody<'a> {
+    pub(super) func: Func,
+    /// Where its `{` is.
+    pub(super) start: usize,
+    pub(super) len: usize,
+    pub(super) params: ParamNames<'a>,
+}
+
+pub(super) struct FunctionReader<'a, 'r> {
+    pub(super) reader: &'r mut Reader<'a>,
+    pub(super) body: Body,
+    /// The operands of the instruction being read.
+    pub(super) operands: SmallVec<[Value; 16]>,
+    locals: Slots<'a, Value>,
+    next_number: u32,
+    /// What was used before its definition, and where first.
+    forward: Vec<(Value, usize)>,
+}
+
+/// Few instructions take less text than this.
+const BYTES_PER_INSTRUCTION: usize = 40;
+
+impl<'a, 'r> FunctionReader<'a, 'r> {
+    pub(super) fn read(reader: &'r mut Reader<'a>, skipped: &SkippedBody<'a>) -> Result<Body> {
+        let function = &reader.cx.functions[skipped.func];
+        let mut body = Body::new(reader.cx.types.signature(function.ty).1, function.origin);
+        let estimate = skipped.len / BYTES_PER_INSTRUCTION;
+        body.reserve(estimate);
+        let mut locals = Slots::new(skipped.len);
+        locals.reserve(estimate + 16, estimate / 2);
+        let operands = SmallVec::new();
+        let mut this = Self { reader, body, operands, locals, next_number: 0, forward: Vec::new() };
+        for (index, &name) in skipped.params.iter().enumerate() {
+            let (name, param) = (this.numbered(name), this.body.params[index]);
+            if this.locals.slot(name).replace(param.into()).is_some() {
+                return error_at(skipped.start, "two parameters have the same name");
+            }
+            this.keep_name(param, name);
+        }
+        this.reader.text.at = skipped.start;
+        this.reader.text.advance(1);
+        while this.body.layout.is_empty() || this.reader.text.peek() != b'}' {
+            this.block()?;
+        }
+        match this.forward.iter().find(|(value, _)| !this.is_defined(*value)) {
+            Some(&(_, offset)) => error_at(offset, "this name is not defined"),
+            None => Ok(this.body),
+        }
+    }
+
+    fn is_defined(&self, value: Value) -> bool {
+        value.as_inst().is_some_and(|inst| self.body[inst].op != Op::Nop)
+            || value.as_block().is_some_and(|block| !self.body.blocks[block].is_empty())
+    }
+
+    /// The name of a definition, which without one takes the next number.
+    #[inline]
+    fn numbered(&mut self, name: Option<Name<'a>>) -> Name<'a> {
+        let name = name.unwrap_or(Name::Number(self.next_number));
+        if let Name::Number(number) = name {
+            self.next_number = number.saturating_add(1);
+        }
+        name
+    }
+
+    #[inline]
+    fn keep_name(&mut self, inst: Inst, name: Name) {
+        if self.reader.options.verbatim {
+            self.body.inst_names[inst] = self.reader.intern_name(name);
+        }
+    }
+
+    fn block(&mut self) -> Result<()> {
+        let start = self.reader.text.at;
+        let label = self.reader.at_label().then(|| self.reader.text.bare_name()).transpose()?;
+        self.reader.text.eat(b':');
+        let name = self.numbered(label);
+        let slot = self.locals.slot(name).get_or_insert_with(|| self.body.create_block().into());
+        let Some(block) = slot.as_block().filter(|&it| self.body.blocks[it].is_empty()) else {
+            return error_at(start, "this label's name is already in use");
+        };
+        self.body.layout.push(block);
+        if self.reader.options.verbatim {
+            self.body.block_names[block] = self.reader.intern_name(name);
+        }
+        while !self.statement(block)? {}
+        Ok(())
+    }
+
+    /// Reads an instruction or a debug record; says whether it ends the block.
+    fn statement(&mut self, block: Block) -> Result<bool> {
+        let text = &mut self.reader.text;
+        let start = text.at;
+        let mut name = None;
+        if text.peek() == b'%' {
+            name = Some(text.name()?);
+            text.expect(b'=')?;
+        } else if text.eat(b'#') {
+            text.word();
+            return text.skip_argument().map(|()| false);
+        }
+        self.operands.clear();
+        let data = self.instruction(block, Origin::at(start))?;
+        let inst = match (data.ty, name) {
+            (Type::VOID, None) => self.body.create(data, &self.operands),
+            (Type::VOID, Some(_)) => return error_at(start, "this instruction has no result"),
+            _ => self.define(start, name, data)?,
+        };
+        self.body.blocks[block].push(inst);
+        Ok(data.op.is_terminator())
+    }
+
+    #[inline]
+    fn define(&mut self, start: usize, name: Option<Name<'a>>, data: InstData) -> Result<Inst> {
+        let name = self.numbered(name);
+        let slot = self.locals.slot(name);
+        let inst = match slot.map(Value::as_inst) {
+            None => self.body.create(data, &self.operands),
+            Some(Some(inst)) if self.body[inst].op == Op::Nop => {
+                if self.body[inst].ty != data.ty {
+                    return error_at(start, "this value is used earlier with another type");
+                }
+                self.body.redefine(inst, data, &self.operands);
+                inst
+            }
+            Some(_) => return error_at(start, "this name is already in use"),
+        };
+        *slot = Some(inst.into());
+        self.keep_name(inst, name);
+        Ok(inst)
+    }
+
+    /// Reads a value of a known type into the operands.
+    #[inline]
+    pub(super) fn operand(&mut self, ty: Type) -> Result<()> {
+        let value = match self.reader.text.peek() {
+            b'%' => self.local(ty)?,
+            _ => self.reader.constant(ty)?.into(),
+        };
+        self.operands.push(value);
+        Ok(())
+    }
+
+    /// Reads a type and a value into the operands; returns the type.
+    pub(super) fn typed_operand(&mut self) -> Result<Type> {
+        let ty = self.reader.ty()?;
+        self.operand(ty)?;
+        Ok(ty)
+    }
+
+    /// The same, after a comma.
+    pub(super) fn next_operand(&mut self) -> Result<Type> {
+        self.reader.text.expect(b',')?;
+        self.typed_operand()
+    }
+
+    fn local(&mut self, ty: Type) -> Result<Value> {
+        let start = self.reader.text.at;
+        let name = self.reader.text.name()?;
+        let value = *self.locals.slot(name).get_or_insert_with(|| {
+            let value = match ty {
+                Type::LABEL => self.body.create_block().into(),
+                _ => self.body.create(InstData::new(Op::Nop, ty, Origin::at(start)), &[]).into(),
+            };
+            self.forward.push((value, start));
+            value
+        });
+        if self.body.type_of(&self.reader.cx, value) != ty {
+            return error_at(start, "this value has another type");
+        }
+        Ok(value)
+    }
+}

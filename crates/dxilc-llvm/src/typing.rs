@@ -1,0 +1,153 @@
+//! What LLVM's formats leave out or pack together, worked out the same way for text and bitcode.
+
+use dxilc_ir::{
+    Block, Body, CastOp, Const, ConstKind, Context, Inst, InstData, InstFlags, Op, Ordering,
+    Origin, Type, TypeData, Value,
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// The type of a `getelementptr`. `index_of` gives an operand's type and, if constant, its bits.
+pub(crate) fn gep_type<T: Copy>(
+    cx: &mut Context,
+    source: Type,
+    operands: &[T],
+    describe: impl Fn(&Context, T) -> (Type, Option<u64>),
+) -> Option<Type> {
+    let base = cx.types.lanes(describe(cx, *operands.first()?).0).0;
+    let mut pointer = base;
+    if cx.typed_pointers {
+        let step = |ty, &index| match cx.types[ty] {
+            TypeData::Array { element, .. } | TypeData::Vector { element, .. } => Some(element),
+            _ => cx.types.member(ty, describe(cx, index).1?.try_into().ok()?),
+        };
+        let target = operands.iter().skip(2).try_fold(source, step)?;
+        pointer = cx.pointer_to(target, cx.types.address_space(base)?);
+    }
+    let mut types = operands.iter().map(|&operand| describe(cx, operand).0);
+    let vector = types.find(|&ty| matches!(cx.types[ty], TypeData::Vector { .. }));
+    Some(vector.map_or(pointer, |shape| cx.types.with_lanes_of(shape, pointer)))
+}
+
+/// Describes a constant for [`gep_type`].
+pub(crate) fn describe_constant(cx: &Context, constant: Const) -> (Type, Option<u64>) {
+    (cx.constants[constant].ty, cx.constants.bits(constant))
+}
+
+/// Describes a value for [`gep_type`].
+pub(crate) fn describe_value(cx: &Context, body: &Body, value: Value) -> (Type, Option<u64>) {
+    (body.type_of(cx, value), value.as_const().and_then(|it| cx.constants.bits(it)))
+}
+
+/// An aggregate constant, in LLVM's canonical form.
+pub(crate) fn aggregate(cx: &mut Context, ty: Type, members: &[Const]) -> Const {
+    let all = |test: fn(&ConstKind) -> bool| members.iter().all(|&it| test(&cx.constants[it].kind));
+    let kind = if all(|kind| matches!(kind, ConstKind::Null | ConstKind::Bits(0))) {
+        ConstKind::Null
+    } else if all(|kind| *kind == ConstKind::Undef) {
+        ConstKind::Undef
+    } else {
+        ConstKind::Aggregate(members.into())
+    };
+    cx.constants.intern(ty, kind)
+}
+
+/// An integer constant from two's complement words, lowest first, the last of which extends.
+pub(crate) fn integer(cx: &mut Context, ty: Type, bits: u32, words: &[u64], fill: u64) -> Const {
+    let word = |index: usize| words.get(index).copied().unwrap_or(fill);
+    if bits <= 64 {
+        return cx.int(ty, word(0));
+    }
+    let mut words: Box<[u64]> = (0..bits.div_ceil(64) as usize).map(word).collect();
+    words[words.len() - 1] &= u64::MAX >> (bits.wrapping_neg() % 64);
+    cx.constants.intern(ty, ConstKind::Wide(words))
+}
+
+/// Turns an `extractvalue` or `insertvalue` with a path into a chain. Appends all of it but the
+/// last step, whose op and type it returns, leaving that step's operands in `operands`.
+pub(crate) fn member_access(
+    cx: &Context,
+    body: &mut Body,
+    block: Block,
+    origin: Origin,
+    operands: &mut [Value],
+    path: &[u32],
+) -> Option<(Op, Type)> {
+    let (&last, outer) = path.split_last()?;
+    let mut wholes = SmallVec::<[Value; 4]>::new();
+    let mut whole = operands[0];
+    for &index in outer {
+        let ty = cx.types.member(body.type_of(cx, whole), index)?;
+        wholes.push(whole);
+        let data = InstData::new(Op::ExtractValue(index), ty, origin);
+        whole = body.append(block, data, &[whole]).into();
+    }
+    operands[0] = whole;
+    let mut ty = body.type_of(cx, whole);
+    if operands.len() == 1 {
+        return Some((Op::ExtractValue(last), cx.types.member(ty, last)?));
+    }
+    let mut op = Op::InsertValue(last);
+    for (&whole, &index) in wholes.iter().zip(outer).rev() {
+        operands[1] = body.append(block, InstData::new(op, ty, origin), operands).into();
+        (operands[0], op, ty) = (whole, Op::InsertValue(index), body.type_of(cx, whole));
+    }
+    Some((op, ty))
+}
+
+/// The conversion that a cast stands for. Clang resizes the lanes of a `bool` matrix with an
+/// `addrspacecast`, which is not valid IR but has only one meaning.
+pub(crate) fn intended_cast(cx: &Context, op: CastOp, from: Type, to: Type) -> CastOp {
+    let lane_bits = |ty| cx.types.int_bits(cx.types.lanes(ty).0);
+    match (op == CastOp::AddrSpace).then(|| lane_bits(from).zip(lane_bits(to))).flatten() {
+        Some((from, to)) if from > to => CastOp::Trunc,
+        Some(_) => CastOp::ZExt,
+        None => op,
+    }
+}
+
+/// The strongest ordering that a failed `cmpxchg` of this ordering may have.
+pub(crate) fn failure_ordering(success: Ordering) -> Ordering {
+    match success {
+        Ordering::Release => Ordering::Monotonic,
+        Ordering::AcqRel => Ordering::Acquire,
+        other => other,
+    }
+}
+
+/// The flags that LLVM 3.7 has for an instruction.
+///
+/// Its one flag for reassociating, `fast`, implies all others; clang's fast math is all but
+/// `contract`, which DXIL allows wherever `dx.precise` does not forbid it.
+pub(crate) fn llvm_3_7_flags(data: &InstData) -> InstFlags {
+    let modern = InstFlags::REASSOC | InstFlags::CONTRACT | InstFlags::APPROX_FUNC;
+    match data.op {
+        Op::Binary(_) | Op::FCmp(_)
+            if data.flags.contains(InstFlags::FAST - InstFlags::CONTRACT) =>
+        {
+            data.flags | InstFlags::FAST
+        }
+        Op::Binary(_) | Op::FCmp(_) => data.flags - modern,
+        _ => data.flags - InstFlags::FAST,
+    }
+}
+
+/// A phi's values as LLVM's formats list them: once for each edge. `sources` has the source of each
+/// edge into the phi's block, with equal ones together.
+pub(crate) fn phi_edges(
+    body: &Body,
+    phi: Inst,
+    sources: &[Block],
+) -> SmallVec<[(Value, Block); 8]> {
+    let mut edges: SmallVec<_> = body.incoming(phi).collect();
+    if edges.len() == sources.len() && sources.windows(2).all(|pair| pair[0] != pair[1]) {
+        return edges;
+    }
+    let mut counts: FxHashMap<Block, usize> =
+        sources.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).collect();
+    edges.clear();
+    for (value, source) in body.incoming(phi) {
+        edges.extend(std::iter::repeat_n((value, source), counts.insert(source, 0).unwrap_or(1)));
+    }
+    edges
+}
