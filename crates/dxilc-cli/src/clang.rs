@@ -1,0 +1,136 @@
+//! Turns HLSL into unoptimized LLVM IR with stock clang and our `hlsl.h`.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use tempfile::TempDir;
+
+use crate::failure::{Failure, Result};
+use crate::files;
+
+pub(crate) const HEADER_NAME: &str = "hlsl.h";
+pub(crate) const HEADER: &str = concat!(
+    include_str!("../header/types.h"),
+    include_str!("../header/math.h"),
+    include_str!("../header/threads.h"),
+    include_str!("../header/atomics.h"),
+);
+
+/// Less for clang to do and for us to read: lazy intrinsics, no lifetimes, no alias metadata.
+const SPEED_FLAGS: [&str; 3] =
+    ["-fdelayed-template-parsing", "-disable-lifetime-markers", "-relaxed-aliasing"];
+
+const VARIABLE: &str = "DXILC_CLANG";
+const OLDEST: u32 = 21;
+/// The last version whose name is looked for on `PATH`; a plain `clang` may be later.
+const NEWEST_BY_NAME: u32 = 30;
+const ADVICE: &str = "HLSL needs clang 21 or later (23 is best): install it from \
+    https://releases.llvm.org, with `apt install clang-22` or with \
+    `conda install -c conda-forge clang-23`, then put it on PATH or name it in DXILC_CLANG";
+
+/// Clang, ready to compile one input.
+pub(crate) struct Clang<'a> {
+    program: PathBuf,
+    input: &'a str,
+    /// Holds the header, and what clang writes besides the IR.
+    scratch: TempDir,
+}
+
+impl<'a> Clang<'a> {
+    pub(crate) fn new(input: &'a str, limit: usize) -> Result<Self> {
+        let name = files::input_name(input);
+        let program =
+            find().ok_or_else(|| Failure::at(name, format!("no clang found. {ADVICE}")))?;
+        let source = files::read(input, limit)?;
+        let prepare = || {
+            let scratch = TempDir::with_prefix("dxilc")?;
+            fs::write(scratch.path().join(HEADER_NAME), HEADER)?;
+            if input == files::STANDARD {
+                fs::write(scratch.path().join("stdin"), source)?;
+            }
+            io::Result::Ok(scratch)
+        };
+        let scratch = prepare()
+            .map_err(|error| Failure::at(name, format!("cannot write {HEADER_NAME}: {error}")))?;
+        Ok(Self { program, input, scratch })
+    }
+
+    /// A path in a folder that lasts as long as `self`.
+    pub(crate) fn scratch_file(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    /// The IR of the input. Clang's messages go to `log`.
+    pub(crate) fn compile(&self, flags: &[OsString], log: &mut String) -> Result<Vec<u8>> {
+        let output = self.run(flags).map_err(|error| {
+            self.failure(format!("cannot run {}: {error}. {ADVICE}", self.program.display()))
+        })?;
+        let messages = String::from_utf8_lossy(&output.stderr);
+        if output.status.success() {
+            *log += &messages;
+            return Ok(output.stdout);
+        }
+        let program = self.program.display();
+        if let Some(version) = self.version().filter(|&version| version < OLDEST) {
+            return Err(self.failure(format!("{program} is clang {version}. {ADVICE}")));
+        }
+        // Clang's driver survives a crash of its front end, and may then exit as for an error.
+        if output.status.code() == Some(1) && !messages.contains("Stack dump:") {
+            *log += &messages;
+            return Err(Failure::Logged);
+        }
+        let places = messages.lines().filter(|line| {
+            line.split_once(".\t").is_some_and(|(frame, _)| frame.parse().is_ok_and(|n: u32| n > 0))
+        });
+        let places: String = places.flat_map(|line| ["\n", line]).collect();
+        Err(self.failure(format!(
+            "{program} crashed ({}), before dxilc saw the shader; another version may not{places}",
+            output.status
+        )))
+    }
+
+    /// The major version, which costs a process.
+    pub(crate) fn version(&self) -> Option<u32> {
+        let output = Command::new(&self.program).arg("--version").output().ok()?;
+        let text = String::from_utf8_lossy(&output.stdout);
+        text.split_once("clang version ")?.1.split('.').next()?.parse().ok()
+    }
+
+    fn run(&self, flags: &[OsString]) -> io::Result<Output> {
+        let mut command = Command::new(&self.program);
+        command.args(["--no-default-config", "--driver-mode=dxc", "-fno-crash-diagnostics"]);
+        // LLVM's optimizer moves wave operations, so ours starts from what the front end made.
+        command.args(["-fcgl", "-Fc", "-", "-Vd", "-fdebug-compilation-dir=."]);
+        command.args(front_end(SPEED_FLAGS));
+        command.args(front_end([Path::new("-isystem"), self.scratch.path()]));
+        command.args(flags).arg("--").arg(self.input);
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+        let stdin = match self.input {
+            files::STANDARD => File::open(self.scratch_file("stdin"))?.into(),
+            _ => Stdio::null(),
+        };
+        command.stdin(stdin).output()
+    }
+
+    fn failure(&self, message: String) -> Failure {
+        Failure::at(files::input_name(self.input), message)
+    }
+}
+
+/// Flags for clang's front end, as its driver takes them.
+pub(crate) fn front_end<T: Into<OsString>>(
+    flags: impl IntoIterator<Item = T>,
+) -> impl Iterator<Item = OsString> {
+    flags.into_iter().flat_map(|flag| ["-Xclang".into(), flag.into()])
+}
+
+fn find() -> Option<PathBuf> {
+    if let Some(program) = std::env::var_os(VARIABLE).filter(|name| !name.is_empty()) {
+        return Some(program.into());
+    }
+    let versioned = (OLDEST..=NEWEST_BY_NAME).rev().map(|version| format!("clang-{version}"));
+    versioned.chain(["clang".into()]).find_map(|name| which::which(name).ok())
+}

@@ -1,0 +1,108 @@
+//! Compiling HLSL: what clang is told, and how errors find their way back to the source.
+
+use std::ffi::OsString;
+
+use dxilc::spec::Version;
+use dxilc::{Compiler, Diagnostic, Options, Source};
+
+use super::{Compiled, Job, timed};
+use crate::clang::{Clang, front_end};
+use crate::failure::{Failure, Result};
+use crate::files;
+
+/// The name of clang's output in diagnostics; no file has it.
+const IR_NAME: &str = "<clang's IR>";
+/// The target of clang's Make rule, which gives way to the real one.
+const RULE_TARGET: &str = "shader";
+/// What clang writes for every profile, even those that need a later validator.
+const CLANG_VALIDATOR: Version = Version::new(1, 8);
+
+/// The user's flags for clang.
+#[derive(Default)]
+pub(super) struct Settings {
+    flags: Vec<OsString>,
+}
+
+impl Settings {
+    pub(super) fn pass(&mut self, flags: &[&str]) {
+        self.flags.extend(flags.iter().map(OsString::from));
+    }
+
+    pub(super) fn pass_value(&mut self, flags: &[&str]) -> std::result::Result<(), String> {
+        self.pass(flags);
+        Ok(())
+    }
+
+    fn command_line(&self, options: &Options) -> Result<Vec<OsString>> {
+        let profile = options.profile.ok_or(Failure::usage("HLSL needs a profile: -T cs_6_0"))?;
+        let mut flags: Vec<OsString> = vec!["-T".into(), profile.to_string().into()];
+        if let Some(entry) = &options.entry {
+            flags.extend(["-E".into(), entry.into()]);
+        }
+        if options.strict_floats {
+            // All that clang's own -Gis does, without its warnings.
+            flags.extend(front_end(["-ffp-contract=off"]));
+        }
+        flags.extend(self.flags.iter().cloned());
+        Ok(flags)
+    }
+}
+
+pub(super) fn compile(job: &Job, mut compiler: Compiler, log: &mut String) -> Result<Compiled> {
+    let options = &mut compiler.options;
+    let plain_flags = job.hlsl.command_line(options)?;
+    let needed = options.profile.map(|profile| Version::new(1, profile.model.minor));
+    options.validator_version = options.validator_version.or(needed.max(Some(CLANG_VALIDATOR)));
+
+    let clang = Clang::new(&job.input, options.limits.input_bytes)?;
+    let rule = clang.scratch_file("dependencies");
+    let mut flags = plain_flags.clone();
+    if options.debug.enabled() {
+        flags.extend(debug_flags(&clang, &plain_flags));
+    }
+    if job.outputs.dependencies.is_some() {
+        flags.extend(front_end(["-MT", RULE_TARGET, "-dependency-file"]).chain(front_end([&rule])));
+    }
+    let (ir, clang_time) = timed(|| clang.compile(&flags, log));
+    let shader = compiler
+        .compile(Source::new(IR_NAME, &ir?))
+        .map_err(|error| job.quoted(locate(error, job, &clang, plain_flags, &compiler)))?;
+
+    let mut prerequisites = Vec::new();
+    if job.outputs.dependencies.is_some() {
+        let rule = std::fs::read(rule).map_err(|error| {
+            Failure::at(&job.input, format_args!("clang listed no dependencies: {error}"))
+        })?;
+        prerequisites.extend(rule.iter().skip(RULE_TARGET.len() + ":".len()));
+    }
+    Ok(Compiled { shader, prerequisites, clang_time: Some(clang_time) })
+}
+
+/// Asks for debug information that does not name our scratch folder.
+fn debug_flags(clang: &Clang, recorded: &[OsString]) -> Vec<OsString> {
+    let mut flags = vec!["-Zi".into()];
+    if clang.version() >= Some(23) {
+        let escape =
+            |flag: &OsString| flag.to_string_lossy().replace('\\', r"\\").replace(' ', r"\ ");
+        let line: Vec<_> = ["dxilc".into()].iter().chain(recorded).map(escape).collect();
+        flags.extend(front_end(["-fdx-record-command-line", &line.join(" ")]));
+    }
+    flags
+}
+
+/// Points an error at the HLSL. Line tables would slow every compile down, so they are asked for
+/// only now.
+fn locate(
+    error: Diagnostic,
+    job: &Job,
+    clang: &Clang,
+    mut flags: Vec<OsString>,
+    compiler: &Compiler,
+) -> Diagnostic {
+    flags.push("-gline-tables-only".into());
+    let ir = clang.compile(&flags, &mut String::new());
+    match ir.map(|ir| compiler.compile(Source::new(IR_NAME, &ir))) {
+        Ok(Err(located)) if located.file != IR_NAME => located,
+        _ => Diagnostic::new(files::input_name(&job.input), error.message),
+    }
+}

@@ -1,0 +1,23 @@
+//! Compiles LLVM IR, WGSL and SPIR-V to validated, signed DXIL.
+
+mod compiler;
+mod diagnostic;
+pub mod flags;
+mod inspect;
+mod options;
+mod pipeline;
+mod shader;
+mod source;
+mod timings;
+
+pub use compiler::{Compiler, PassOutput};
+pub use diagnostic::{Diagnostic, Position};
+pub use dxilc_ir as ir;
+pub use dxilc_ir::Limits;
+pub use dxilc_spec as spec;
+pub use inspect::disassemble;
+pub use options::{DebugOptions, Denormals, Options, Profile};
+pub use pipeline::pass_names;
+pub use shader::Shader;
+pub use source::{Language, Source};
+pub use timings::Timings;
