@@ -1,0 +1,55 @@
+//! Turns a validated [`naga::Module`] into the IR that any LLVM front end would give dxilc.
+//!
+//! What is added here is WGSL's meaning: its memory layouts, its interface, and its guarantees
+//! about indices, arithmetic, loops and uninitialized memory. The back end does the rest.
+//!
+//! ```
+//! let shader = dxilc_naga::parse_wgsl("@compute @workgroup_size(64) fn main() {}")?;
+//! let (options, limits) = Default::default();
+//! let ir = dxilc_naga::translate(&shader.module, &shader.info, &options, &limits)?;
+//! assert_eq!(&ir.cx.strings[ir.cx.triple], "dxil-pc-shadermodel6.0-compute");
+//! # Ok::<(), dxilc_ir::Error>(())
+//! ```
+
+mod bits;
+mod code;
+mod entry;
+mod expression;
+mod external;
+mod function;
+mod image;
+mod interface;
+mod loops;
+mod math;
+mod matrix;
+mod memory;
+mod operators;
+mod options;
+mod parse;
+mod resources;
+mod signature;
+mod statement;
+mod subgroup;
+mod types;
+mod unit;
+mod workgroup;
+
+pub use entry::translate;
+pub use naga;
+pub use options::{
+    BindTarget, Checks, DynamicOffsets, ExternalTexture, Options, Register, SamplerHeaps,
+    fragment_locations,
+};
+pub use parse::{Shader, parse_spirv, parse_wgsl};
+
+use dxilc_ir::{Error, Origin};
+
+/// Where a span starts.
+fn origin(span: naga::Span) -> Origin {
+    span.to_range().map_or_else(Origin::default, |range| Origin::at(range.start))
+}
+
+/// The refusal of a feature, named in the plural.
+fn unsupported(origin: Origin, features: &str) -> Error {
+    Error::new(origin, format!("{features} are not supported"))
+}
