@@ -17,6 +17,8 @@ mod entry;
 mod expression;
 mod external;
 mod function;
+#[cfg(feature = "hlsl-options")]
+mod hlsl_options;
 mod image;
 mod interface;
 mod loops;

@@ -14,17 +14,20 @@ pub struct Shader {
 
 /// Parses and validates WGSL. The origin of an error is a byte offset in `source`.
 pub fn parse_wgsl(source: &str) -> Result<Shader> {
-    let module = naga::front::wgsl::parse_str(source).map_err(|error| {
-        let mut message = error.message().to_owned();
-        let labels = error.labels().map(|(_, label)| label);
-        for detail in labels.chain(error.notes()) {
-            if !message.contains(detail) {
-                message = format!("{message}; {detail}");
+    // Spaces in place of a byte order mark keep the offsets.
+    let unmarked = source.strip_prefix('\u{feff}').map(|rest| format!("   {rest}"));
+    let module =
+        naga::front::wgsl::parse_str(unmarked.as_deref().unwrap_or(source)).map_err(|error| {
+            let mut message = error.message().to_owned();
+            let labels = error.labels().map(|(_, label)| label);
+            for detail in labels.chain(error.notes()) {
+                if !message.contains(detail) {
+                    message = format!("{message}; {detail}");
+                }
             }
-        }
-        let place = error.labels().next().map(|(span, _)| origin(span));
-        Error::new(place.unwrap_or_default(), message)
-    })?;
+            let place = error.labels().next().map(|(span, _)| origin(span));
+            Error::new(place.unwrap_or_default(), message)
+        })?;
     validate(module)
 }
 

@@ -28,6 +28,10 @@ impl Compiler {
     /// Compiles a source. The container depends on its bytes and the options alone.
     pub fn compile(&self, source: Source) -> Result<Shader, Diagnostic> {
         let mut timings = Timings::new(self.options.time_passes);
+        #[cfg(feature = "naga")]
+        if source.language != Language::Llvm {
+            return self.compile_through_naga(source, timings);
+        }
         let module = timings.time("read", || read(source, &self.read_options()))?;
         self.finish(module, source, timings)
     }
@@ -52,7 +56,7 @@ impl Compiler {
         Ok(PassOutput { module: dxilc_llvm::print(&module), report })
     }
 
-    fn finish(
+    pub(crate) fn finish(
         &self,
         mut module: Module,
         source: Source,
@@ -74,7 +78,7 @@ fn read(source: Source, options: &ReadOptions) -> Result<Module, Diagnostic> {
     let module = match source.language {
         Language::Llvm => dxilc_llvm::read(source.bytes, options),
         Language::Wgsl | Language::SpirV => Err(dxilc_ir::Error::unlocated(
-            "WGSL and SPIR-V need a dxilc built with the `naga` feature",
+            "WGSL and SPIR-V can only be compiled whole, by a dxilc with the `naga` feature",
         )),
     };
     verified(
@@ -84,7 +88,11 @@ fn read(source: Source, options: &ReadOptions) -> Result<Module, Diagnostic> {
     )
 }
 
-fn verified(module: Module, source: Source, limits: &Limits) -> Result<Module, Diagnostic> {
+pub(crate) fn verified(
+    module: Module,
+    source: Source,
+    limits: &Limits,
+) -> Result<Module, Diagnostic> {
     match dxilc_ir::verify(&module, limits) {
         Ok(()) => Ok(module),
         Err(error) => Err(Diagnostic::locate(&error, source, Some(&module.cx))),

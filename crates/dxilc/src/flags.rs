@@ -145,6 +145,10 @@ pub const OPTIONS: &[Flag<OptionFlags>] = &[
     flag("-Zsb", "Hash the shader's code alone (the default)", Switch(|f| f.options.debug.hash_source = false)),
     flag("-Qstrip_reflect", "Leave reflection data out of the container", Switch(|f| f.options.reflection = false)),
     flag("-Qstrip_rootsignature", "Leave the root signature out of the container", Switch(|f| f.options.root_signature = false)),
+    #[cfg(feature = "naga")]
+    flag("-override", "WGSL: set an `override` by its name or id", Value("NAME=NUMBER", |f, v| crate::naga_input::set_override(&mut f.options.naga, v))),
+    #[cfg(feature = "naga")]
+    flag("-pixel-inputs", "WGSL: keep only the vertex outputs at these locations", Value("N,N,...", |f, v| crate::naga_input::set_pixel_inputs(&mut f.options.naga, v))),
     flag("-limit", "Change a bound on the input, such as nesting=256", Value("NAME=N", |f, v| set_limit(&mut f.options.limits, v))),
     flag("-verify-each", "Check the IR after every pass", Switch(|f| f.options.verify_each = true)),
     flag("-pack-prefix-stable", "Signatures are always packed this way", NoEffect(None)),

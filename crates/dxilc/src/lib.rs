@@ -4,6 +4,8 @@ mod compiler;
 mod diagnostic;
 pub mod flags;
 mod inspect;
+#[cfg(feature = "naga")]
+mod naga_input;
 mod options;
 mod pipeline;
 mod shader;
@@ -14,6 +16,8 @@ pub use compiler::{Compiler, PassOutput};
 pub use diagnostic::{Diagnostic, Position};
 pub use dxilc_ir as ir;
 pub use dxilc_ir::Limits;
+#[cfg(feature = "naga")]
+pub use dxilc_naga::{self as wgsl, naga};
 pub use dxilc_spec as spec;
 pub use inspect::disassemble;
 pub use options::{DebugOptions, Denormals, Options, Profile};

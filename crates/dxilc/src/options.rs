@@ -81,7 +81,7 @@ impl DebugOptions {
 
 /// The settings of a compile. The default optimizes, validates and signs, and takes the target
 /// from the input.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Options {
     /// The target (`-T`), in place of the one that the input names.
     pub profile: Option<Profile>,
@@ -111,6 +111,9 @@ pub struct Options {
     pub root_signature: bool,
     pub debug: DebugOptions,
     pub limits: Limits,
+    /// For WGSL, SPIR-V and naga modules. `profile` and `entry`, if given, take precedence.
+    #[cfg(feature = "naga")]
+    pub naga: dxilc_naga::Options,
     /// Checks the IR after every pass (`-verify-each`), to find a fault in dxilc itself.
     pub verify_each: bool,
     /// Fills in [`Shader::timings`](crate::Shader::timings).
@@ -134,6 +137,8 @@ impl Default for Options {
             root_signature: true,
             debug: DebugOptions::default(),
             limits: Limits::default(),
+            #[cfg(feature = "naga")]
+            naga: dxilc_naga::Options::default(),
             verify_each: false,
             time_passes: false,
         }

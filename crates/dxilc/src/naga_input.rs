@@ -1,0 +1,91 @@
+//! WGSL, SPIR-V and naga modules as input.
+
+use dxilc_ir::{Error, Limits, Origin};
+use dxilc_naga::naga::{Module, valid::ModuleInfo};
+
+use crate::compiler::verified;
+use crate::{Compiler, Diagnostic, Language, Shader, Source, Timings};
+
+impl Compiler {
+    /// Compiles an entry point of a naga module, given what its validation returned.
+    ///
+    /// `wgsl` is the text that the module was parsed from, if it is at hand, to locate errors in.
+    pub fn compile_naga(
+        &self,
+        module: &Module,
+        info: &ModuleInfo,
+        wgsl: Option<Source>,
+    ) -> Result<Shader, Diagnostic> {
+        let source = wgsl.unwrap_or(Source::new("<module>", ""));
+        self.translate(module, info, source, Timings::new(self.options.time_passes))
+    }
+
+    pub(crate) fn compile_through_naga(
+        &self,
+        source: Source,
+        mut timings: Timings,
+    ) -> Result<Shader, Diagnostic> {
+        let shader = timings.time("read", || parse(source, &self.options.limits));
+        // SPIR-V has no lines to point at.
+        let text = Source {
+            bytes: if source.language == Language::Wgsl { source.bytes } else { &[] },
+            ..source
+        };
+        let shader = shader.map_err(|error| Diagnostic::locate(&error, text, None))?;
+        self.translate(&shader.module, &shader.info, text, timings)
+    }
+
+    fn translate(
+        &self,
+        module: &Module,
+        info: &ModuleInfo,
+        source: Source,
+        mut timings: Timings,
+    ) -> Result<Shader, Diagnostic> {
+        let (mut options, limits) = (self.options.naga.clone(), &self.options.limits);
+        options.entry_point = self.options.entry.clone().or(options.entry_point);
+        if let Some(profile) = self.options.profile {
+            (options.stage, options.shader_model) = (Some(profile.stage), Some(profile.model));
+        }
+        let module = timings.time("translate", || {
+            let module = dxilc_naga::translate(module, info, &options, limits);
+            verified(
+                module.map_err(|error| Diagnostic::locate(&error, source, None))?,
+                source,
+                limits,
+            )
+        })?;
+        self.finish(module, source, timings)
+    }
+}
+
+fn parse(source: Source, limits: &Limits) -> Result<dxilc_naga::Shader, Error> {
+    Limits::check(source.bytes.len(), limits.input_bytes, "input_bytes", Origin::default())?;
+    if source.language == Language::SpirV {
+        return dxilc_naga::parse_spirv(source.bytes);
+    }
+    let text = str::from_utf8(source.bytes);
+    dxilc_naga::parse_wgsl(
+        text.map_err(|error| Error::new(Origin::at(error.valid_up_to()), "WGSL must be UTF-8"))?,
+    )
+}
+
+pub(crate) fn set_override(options: &mut dxilc_naga::Options, setting: &str) -> Result<(), String> {
+    let (name, text) = setting.split_once('=').ok_or("expected NAME=NUMBER")?;
+    let number = text.parse().or_else(|_| text.parse::<bool>().map(f64::from));
+    options
+        .overrides
+        .push((name.to_owned(), number.map_err(|_| format!("`{text}` is not a number"))?));
+    Ok(())
+}
+
+pub(crate) fn set_pixel_inputs(
+    options: &mut dxilc_naga::Options,
+    list: &str,
+) -> Result<(), String> {
+    let locations = list
+        .split_terminator(',')
+        .map(|it| it.parse().map_err(|_| format!("`{it}` is not a location")));
+    options.fragment_inputs = Some(locations.collect::<Result<_, _>>()?);
+    Ok(())
+}
