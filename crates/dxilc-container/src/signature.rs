@@ -60,6 +60,15 @@ impl<'a> SignaturePart<'a> {
         Ok(Self { rows, names })
     }
 
+    /// Orders the rows by stream, register and name.
+    ///
+    /// Microsoft's validator compares bytes with the outcome of C++'s `std::sort`, which is not
+    /// stable. So equal rows get the order that its Linux builds give them.
+    pub fn sort(&mut self) {
+        partition_coarsely(&mut self.rows, 2 * usize::BITS);
+        self.rows.sort_by_key(SignatureRow::order);
+    }
+
     /// The part as `validator` expects it.
     pub fn to_bytes(&self, validator: Version) -> Vec<u8> {
         let names_at = HEADER_SIZE + ROW_SIZE * self.rows.len() as u32;
@@ -85,4 +94,38 @@ impl<'a> SignaturePart<'a> {
         }
         out
     }
+}
+
+impl SignatureRow {
+    fn order(&self) -> (u32, u32, usize) {
+        (self.stream, self.register, self.name)
+    }
+}
+
+/// Splits around a median of three until no run has more than 16 rows, as libstdc++ does.
+fn partition_coarsely(rows: &mut [SignatureRow], depth: u32) {
+    if rows.len() <= 16 || depth == 0 {
+        return;
+    }
+    let less = |a: usize, b: usize| rows[a].order() < rows[b].order();
+    let (a, b, c) = (1, rows.len() / 2, rows.len() - 1);
+    let median = match (less(a, b), less(b, c), less(a, c)) {
+        (true, true, _) | (false, false, false) => b,
+        (true, false, true) | (false, true, false) => c,
+        _ => a,
+    };
+    rows.swap(0, median);
+    let (pivot, mut left, mut right) = (rows[0].order(), 1, rows.len());
+    loop {
+        left += rows[left..].iter().take_while(|row| row.order() < pivot).count();
+        right -= 1 + rows[..right].iter().rev().take_while(|row| pivot < row.order()).count();
+        if left >= right {
+            break;
+        }
+        rows.swap(left, right);
+        left += 1;
+    }
+    let (low, high) = rows.split_at_mut(left);
+    partition_coarsely(low, depth - 1);
+    partition_coarsely(high, depth - 1);
 }

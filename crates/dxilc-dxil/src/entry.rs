@@ -1,7 +1,7 @@
 //! Entry points and the properties of each stage. Numbers that stand for a choice are DXIL's.
 
 use dxilc_container::RootSignature;
-use dxilc_ir::Func;
+use dxilc_ir::{Context, Error, Func};
 use dxilc_spec::{ShaderFlags, SignatureKind, Stage};
 
 use crate::Signature;
@@ -56,6 +56,12 @@ impl Entry {
     /// One of the three signatures.
     pub fn signature(&self, kind: SignatureKind) -> &Signature {
         &self.signatures[kind as usize]
+    }
+
+    /// An error at the entry's function. `why` goes on from its name.
+    #[cold]
+    pub(crate) fn error(&self, cx: &Context, why: impl std::fmt::Display) -> Error {
+        Error::new(cx.functions[self.function].origin, format!("the entry `{}` {why}", self.name))
     }
 }
 

@@ -1,14 +1,53 @@
 //! What makes a module DXIL: its entries, resources, signatures and flags, the metadata and
 //! container parts that record them, and the step between op instructions and `dx.op.*` calls.
+//!
+//! Compiling goes [`Program::analyze`], passes, [`Program::finish`], validation, [`lower`], and
+//! [`Lowered::parts`]. Reading goes [`raise`] and [`Program::read`].
 
+mod analyze;
+mod annotations;
+mod attachments;
+mod attributes;
+mod barrier;
+mod calls;
+mod compatibility;
+mod dependencies;
+mod describe;
+mod edit;
 mod entry;
+mod finish;
+mod flags;
+mod handles;
+mod io;
+mod library;
+mod lower;
+mod metadata;
+mod pack;
+mod parts;
+mod pointers;
 mod program;
+mod raise;
 mod resource;
 mod signature;
+mod symbols;
+mod triple;
 
+pub use barrier::BarrierNeeds;
+pub use compatibility::Compatibility;
+pub use dependencies::compute_dependencies;
+pub use describe::{describe_flags, describe_metadata};
 pub use entry::{
     Entry, Geometry, Mesh, Node, NodeId, NodePort, NodeRecord, Tessellation, WaveSize,
 };
+pub use finish::prepare;
+pub use flags::FlagAnalysis;
+pub use handles::{Handle, Handles};
+pub use lower::{Lowered, lower};
+pub use pack::{Conflict, Registers};
 pub use program::{Options, Program};
+pub use raise::raise;
 pub use resource::{Binding, Resource, ResourceType, Resources};
 pub use signature::{Element, Signature};
+
+/// The address space of groupshared memory.
+const GROUPSHARED_SPACE: u32 = 3;

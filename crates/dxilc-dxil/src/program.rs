@@ -4,6 +4,8 @@ use dxilc_container::Subobject;
 use dxilc_ir::Func;
 use dxilc_spec::{ShaderFlags, ShaderModel, Stage, Version};
 
+use crate::annotations::Annotations;
+use crate::symbols::MemberNames;
 use crate::{Entry, Resources};
 
 /// Choices that hold for a whole module and that its shader flags record.
@@ -36,6 +38,8 @@ pub struct Program {
     pub subobjects: Vec<Subobject>,
     /// The metadata that this was read from has a tag that DXIL does not define.
     pub has_unknown_tags: bool,
+    pub(crate) member_names: MemberNames,
+    pub(crate) annotations: Annotations,
 }
 
 impl Program {
@@ -53,6 +57,8 @@ impl Program {
             dependencies: Vec::new(),
             subobjects: Vec::new(),
             has_unknown_tags: false,
+            member_names: MemberNames::default(),
+            annotations: Annotations::default(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use dxilc_ir::{Const, ConstKind, Context, Global, Origin, Type};
+use dxilc_ir::{Const, ConstKind, Context, Global, Origin, Type, TypeData};
 use dxilc_spec::{ComponentType, OpType, ResourceClass, ResourceKind, SamplerKind};
 
 /// A range of registers.
@@ -29,10 +29,13 @@ impl Binding {
 
     /// The `%dx.types.ResBind` that `CreateHandleFromBinding` takes.
     pub fn constant(self, cx: &mut Context, class: ResourceClass) -> Const {
-        let [lower, upper, space] = [self.lower_bound, self.upper_bound(), self.space];
-        let class = (Type::I8, class.code());
-        let fields = [(Type::I32, lower), (Type::I32, upper), (Type::I32, space), class];
+        let mut fields = self.fields(class).map(|field| (Type::I32, field));
+        fields[3].0 = Type::I8;
         struct_constant(cx, OpType::ResBind, &fields)
+    }
+
+    pub(crate) fn fields(self, class: ResourceClass) -> [u32; 4] {
+        [self.lower_bound, self.upper_bound(), self.space, class.code()]
     }
 }
 
@@ -43,6 +46,14 @@ fn struct_constant(cx: &mut Context, ty: OpType, fields: &[(Type, u32)]) -> Cons
     }
     let members = fields.iter().map(|&(ty, value)| cx.int(ty, value.into())).collect();
     cx.constants.intern(ty, ConstKind::Aggregate(members))
+}
+
+/// What a type is an array of, through all dimensions; itself if it is no array.
+pub(crate) fn innermost_element(cx: &Context, mut ty: Type) -> Type {
+    while let TypeData::Array { element, .. } = cx.types[ty] {
+        ty = element;
+    }
+    ty
 }
 
 /// The numbers in a constant struct of `N` integers.
@@ -178,7 +189,7 @@ pub struct Resource {
     pub contents: Option<Type>,
     /// A 64-bit atomic op uses it.
     pub has_64_bit_atomics: bool,
-    /// The pointer in its metadata, whose type describes it; see [`Resource::declare`].
+    /// The pointer in its metadata, whose type describes it. [`crate::Program::finish`] makes it.
     pub symbol: Option<Const>,
     /// In a library, the variable whose value `CreateHandleForLib` takes.
     pub global: Option<Global>,
@@ -199,6 +210,12 @@ impl Resource {
             global: None,
             origin: Origin::default(),
         }
+    }
+
+    /// The struct that its symbol points to, or to an array of.
+    pub fn class_type(&self, cx: &Context) -> Option<Type> {
+        let pointee = cx.types.pointee(cx.constants[self.symbol?].ty)?;
+        Some(innermost_element(cx, pointee))
     }
 }
 

@@ -231,6 +231,13 @@ impl Body {
         data.len = operands.len() as u32;
     }
 
+    /// Removes the first operand of an instruction that has one.
+    #[inline]
+    pub fn drop_first_operand(&mut self, inst: Inst) {
+        let data = &mut self.insts[inst];
+        (data.start, data.len) = (data.start + 1, data.len - 1);
+    }
+
     /// The type of a value.
     #[inline]
     pub fn type_of(&self, cx: &Context, value: Value) -> Type {

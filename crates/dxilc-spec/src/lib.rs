@@ -24,6 +24,13 @@ macro_rules! coded_enum {
                 }
             }
 
+            /// The name of the variant.
+            pub const fn variant_name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => stringify!($variant),)*
+                }
+            }
+
             /// The number that DXIL stores.
             pub const fn code(self) -> u32 {
                 self as u32

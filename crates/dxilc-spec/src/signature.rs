@@ -16,7 +16,9 @@ coded_enum! {
     /// A place where values enter or leave a stage. `Cp` is a control point, `Pc` the
     /// patch-constant function.
     SignaturePoint {
-        VsIn = 0, VsOut = 1, PcIn = 2, HsIn = 3, HsCpIn = 4, HsCpOut = 5, PcOut = 6, DsIn = 7, DsCpIn = 8, DsOut = 9, GsVertexIn = 10, GsIn = 11, GsOut = 12, PsIn = 13, PsOut = 14, CsIn = 15, MsIn = 16, MsOut = 17, MsPrimitiveOut = 18, AsIn = 19,
+        VsIn = 0, VsOut = 1, PcIn = 2, HsIn = 3, HsCpIn = 4, HsCpOut = 5, PcOut = 6, DsIn = 7,
+        DsCpIn = 8, DsOut = 9, GsVertexIn = 10, GsIn = 11, GsOut = 12, PsIn = 13, PsOut = 14,
+        CsIn = 15, MsIn = 16, MsOut = 17, MsPrimitiveOut = 18, AsIn = 19,
     }
 }
 
@@ -91,6 +93,13 @@ pub enum Interpretation {
     /// Read by an op of its own, yet listed in the signature without a register.
     Shadow,
     ClipCull,
+}
+
+impl Interpretation {
+    /// Whether the element gets a register.
+    pub const fn is_packed(self) -> bool {
+        !matches!(self, Self::NotInSignature | Self::NotPacked | Self::Shadow)
+    }
 }
 
 macro_rules! semantics {

@@ -1,0 +1,107 @@
+//! In a library, handles come from variables, so that a linker can bind them anew.
+
+use dxilc_ir::{
+    BinaryOp, CastOp, ConstKind, Context, Global, GlobalVariable, Inst, InstFlags, Layouts, Module,
+    Notes, Op, Result, Type, Value,
+};
+use dxilc_spec::{DxOp, OpType, Stage, Stages};
+
+use crate::edit::Editor;
+use crate::metadata::NodeBuilder;
+use crate::{Handles, Program, Resource};
+
+impl Program {
+    /// Gives each resource a variable, and makes every bound handle from one.
+    pub(crate) fn use_resource_variables(&mut self, module: &mut Module) -> Result<()> {
+        let holds_handles = self.shader_model.at_least(6, 6);
+        for resource in self.resources.iter_mut() {
+            declare_variable(&mut module.cx, resource, holds_handles);
+        }
+        let handles = Handles::new(self);
+        for (_, body) in module.bodies.iter_mut() {
+            Editor::new(&mut module.cx, body).all(|editor, inst| {
+                if let Op::Dx(DxOp::CreateHandle | DxOp::CreateHandleFromBinding, _) =
+                    editor.body[inst].op
+                    && let Some(handle) = handles.created(editor.cx, editor.body, inst)
+                    && let Some(resource @ Resource { global: Some(global), .. }) = handle.resource
+                {
+                    create_from_variable(editor, inst, resource, *global);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Takes the sizes of payloads and attributes from the types that code gives them.
+    pub(crate) fn measure_payloads(&mut self, module: &Module) {
+        let cx = &module.cx;
+        let has_payload = Stages::RAY_TRACING | Stages::AMPLIFICATION;
+        for entry in self.entries.iter_mut().filter(|entry| has_payload.has(entry.stage)) {
+            let mut layouts = Layouts::new(cx);
+            let mut size = |ty| cx.types.pointee(ty).map_or(0, |ty| layouts.size(cx, ty));
+            let body = &module.bodies[entry.function];
+            let mut types = body.params.iter().map(|&param| body[param].ty);
+            let dispatched = body.insts().find_map(|inst| match body[inst].op {
+                Op::Dx(DxOp::DispatchMesh, ty) if entry.stage == Stage::Amplification => Some(ty),
+                _ => None,
+            });
+            entry.payload_size = dispatched.or_else(|| types.next()).map_or(0, &mut size);
+            entry.attribute_size = types.next().map_or(0, size);
+        }
+    }
+}
+
+/// From shader model 6.6 the variable holds handles, and the symbol is a cast of its address.
+fn declare_variable(cx: &mut Context, resource: &mut Resource, holds_handles: bool) {
+    let Some(pointer) = resource.symbol.map(|symbol| cx.constants[symbol].ty) else { return };
+    let Some(mut ty) = cx.types.pointee(pointer) else { return };
+    if holds_handles {
+        let handle = cx.op_type(OpType::Handle, Type::VOID);
+        ty = resource.array_of(cx, handle);
+    }
+    // The input's own variable for a resource may still bear the plain name.
+    let letter = resource.ty.class.register_letter();
+    let name = cx.strings.intern(&format!("{}.{letter}{}", resource.name, resource.id));
+    let global = GlobalVariable { constant: true, align: 4, ..GlobalVariable::new(name, ty, 0) };
+    let global = cx.globals.push(global);
+    let mut symbol = cx.global_address(global);
+    if holds_handles {
+        let (op, operands) = (Op::Cast(CastOp::Bitcast), [symbol].into());
+        symbol = cx.constants.intern(pointer, ConstKind::Expr { op, inbounds: false, operands });
+    }
+    (resource.global, resource.symbol) = (Some(global), Some(symbol));
+}
+
+fn create_from_variable(editor: &mut Editor, inst: Inst, resource: &Resource, global: Global) {
+    let &[.., register, non_uniform] = editor.body.operands(inst) else { return };
+    let (whole, mut pointer) =
+        (editor.cx.globals[global].ty, editor.cx.global_address(global).into());
+    let ty = crate::resource::innermost_element(editor.cx, whole);
+    if ty != whole {
+        let index = index_in_range(editor, register, resource.binding.lower_bound);
+        let pointer_type = editor.cx.pointer_to(ty, 0);
+        let element = editor.insert(Op::Gep(whole), pointer_type, &[pointer, Value::ZERO, index]);
+        editor.body[element].flags = InstFlags::INBOUNDS;
+        if non_uniform != Value::FALSE {
+            let one = Some(NodeBuilder::of_ints(editor.cx, &[1]));
+            editor.body[element].notes =
+                editor.cx.with_attachment(Notes::NONE, "dx.nonuniform", one);
+        }
+        pointer = element.into();
+    }
+    let value = editor.insert(Op::Load, ty, &[pointer]);
+    editor.body[value].set_align(4);
+    editor.change(inst, Op::Dx(DxOp::CreateHandleForLib, ty), &[value.into()]);
+}
+
+fn index_in_range(editor: &mut Editor, register: Value, lower_bound: u32) -> Value {
+    match editor.number(register) {
+        _ if lower_bound == 0 => register,
+        Some(register) => editor.cx.i32((register as u32).wrapping_sub(lower_bound)).into(),
+        None => {
+            let lower_bound = editor.cx.i32(lower_bound).into();
+            editor.insert(Op::Binary(BinaryOp::Sub), Type::I32, &[register, lower_bound]).into()
+        }
+    }
+}
