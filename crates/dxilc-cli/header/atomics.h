@@ -9,6 +9,7 @@ template <class _T> struct _Lvalues {
 template <class _T> using _Shared = __decltype((_Lvalues<_T>::_shared));
 template <class _T> using _Device = __decltype(_Lvalues<_T>::_buffer()[0]);
 template <class _Reference> _Reference _lvalue();
+template <class _T> using _Pointer = __decltype(__builtin_addressof(_lvalue<_Device<_T> >()));
 } // namespace __place
 
 namespace hlsl {

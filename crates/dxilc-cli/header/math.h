@@ -46,14 +46,20 @@ _MAP2(_narrow, atan2, __builtin_elementwise_atan2(_X, _Y))
 _MAP2(_narrow, ldexp, __builtin_elementwise_exp2(_Y) * _X)
 _MAP2(_narrow, pow, __builtin_elementwise_pow(_X, _Y))
 _MAP2(_narrow, step, __clang::step(_X, _Y))
-_MAP2(_numeric, max, __builtin_elementwise_max(_X, _Y))
-_MAP2(_numeric, min, __builtin_elementwise_min(_X, _Y))
 _MAP2(_bools, and, __builtin_hlsl_and(_X, _Y))
 _MAP2(_bools, or, __builtin_hlsl_or(_X, _Y))
 _MAP3(_doubles, fma, __builtin_elementwise_fma(_X, _Y, _Z))
 _MAP3(_narrow, lerp, __builtin_hlsl_lerp(_X, _Y, _Z))
 _MAP3(_numeric, clamp, __builtin_hlsl_elementwise_clamp(_X, _Y, _Z))
 _MAP3(_numeric, mad, __builtin_hlsl_mad(_X, _Y, _Z))
+
+// These two may give an array its size.
+#define _EXTREME(name) \
+  _OF2(_numeric) constexpr _TYPE(_F) name(_A _a, _B _b) { \
+    return (_TYPE(_F))__builtin_elementwise_##name(_X, _Y); \
+  }
+_EXTREME(max)
+_EXTREME(min)
 
 _MAP1_TO(_bools, _narrow, isfinite, __dxil::IsFinite<_LANES(_bools)>(_X))
 _MAP1_TO(_bools, _narrow, isinf, __clang::elementwise_isinf(_X))

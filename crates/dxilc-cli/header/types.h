@@ -52,6 +52,9 @@ _FAMILY(unsigned, min16uint)
 typedef uint int8_t4_packed;
 typedef uint uint8_t4_packed;
 
+// Global variables are uniform anyway.
+#define uniform
+
 } // namespace hlsl
 
 // An intrinsic is one template, which finds the type that DXC would convert its arguments to.

@@ -17,6 +17,7 @@ pub(crate) const HEADER: &str = concat!(
     include_str!("../header/math.h"),
     include_str!("../header/threads.h"),
     include_str!("../header/atomics.h"),
+    include_str!("../header/buffers.h"),
 );
 
 /// Less for clang to do and for us to read: lazy intrinsics, no lifetimes, no alias metadata.

@@ -1,0 +1,75 @@
+// Byte-address buffers. Clang's own have no atomics, and before 23 no loads or stores either.
+// Clang completes its resource classes only when one is used, so a definition here comes first.
+
+#if __clang_major__ >= 22
+namespace hlsl {
+
+typedef __decltype(+"") _Name;
+typedef __remove_cvref(__decltype(""[0])) _Byte;
+
+#define _CREATE(Self, name, builtin) \
+  static _INLINE Self name(uint _a, uint _b, int _count, uint _at, _Name _name) { \
+    Self _self; \
+    _self.__handle = __builtin_hlsl_resource_##builtin(_self.__handle, _a, _b, _count, _at, _name); \
+    return _self; \
+  }
+
+// A macro, as clang crashes when one method template calls another.
+#define _DATA(T) ((__place::_Pointer<T>)__builtin_hlsl_resource_getpointer(__handle, _at))[0]
+
+#define _LOAD(name, T) \
+  template <class _T = T> _INLINE _T name(uint _at) const { return _DATA(_T); } \
+  _SINCE_23(template <class _T = T> _INLINE _T name(uint _at, out uint _status) const { \
+    return __builtin_hlsl_resource_load_with_status_typed(__handle, _at, _status, \
+                                                          (__place::_Pointer<_T>)0); \
+  }, )
+
+#define _RAW_BUFFER(Self, kind) \
+  __hlsl_resource_t [[hlsl::resource_class(kind)]] [[hlsl::raw_buffer]] \
+      [[hlsl::contained_type(_Byte)]] __handle; \
+  _CREATE(Self, __createFromBinding, handlefrombinding) \
+  _CREATE(Self, __createFromImplicitBinding, handlefromimplicitbinding) \
+  _LOAD(Load, uint) _LOAD(Load2, uint2) _LOAD(Load3, uint3) _LOAD(Load4, uint4) \
+  _INLINE void GetDimensions(out uint _size) const { \
+    __builtin_hlsl_resource_getdimensions_x(__handle, _size); \
+  }
+
+struct ByteAddressBuffer final { _RAW_BUFFER(ByteAddressBuffer, SRV) };
+
+struct RWByteAddressBuffer final {
+  _RAW_BUFFER(RWByteAddressBuffer, UAV)
+
+#define _STORE(name, T, ...) \
+  template <class _T __VA_ARGS__> _INLINE void name(uint _at, T _value) const { _DATA(_T) = _value; }
+  _STORE(Store, _T, )
+  _STORE(Store2, uint2, = uint2) _STORE(Store3, uint3, = uint3) _STORE(Store4, uint4, = uint4)
+
+#define _METHOD(T, name, function, parameters, ...) \
+  template <class _T = T, class... _O> _INLINE void name(uint _at, _OPEN parameters, out _O... _old) \
+      const { hlsl::function(_DATA(_T), __VA_ARGS__, _old...); }
+#define _OPEN(...) __VA_ARGS__
+#define _UNARY(T, name, suffix) _METHOD(T, name##suffix, name, (T _value), _value)
+#define _BINARY(T, name, suffix) _METHOD(T, name##suffix, name, (T _if, T _value), _if, _value)
+#define _WIDTHS(define, name) define(uint, name, ) define(uint64_t, name, 64)
+  _WIDTHS(_UNARY, InterlockedAdd) _WIDTHS(_UNARY, InterlockedAnd) _WIDTHS(_UNARY, InterlockedOr)
+  _WIDTHS(_UNARY, InterlockedXor) _WIDTHS(_UNARY, InterlockedExchange)
+  _WIDTHS(_BINARY, InterlockedCompareExchange) _WIDTHS(_BINARY, InterlockedCompareStore)
+  _UNARY(float, InterlockedExchange, Float)
+  _BINARY(float, InterlockedCompareExchangeFloatBitwise, )
+  _BINARY(float, InterlockedCompareStoreFloatBitwise, )
+
+// The value's type says whether the comparison is signed. DXC takes 1 as unsigned and a named
+// constant as it is declared, but here the two look alike.
+#define _ORDERED(name, suffix, Signed, Unsigned) \
+  template <class _A, class... _O> _INLINE void name##suffix(uint _at, _A _value, out _O... _old) \
+      const __attribute__((diagnose_if(__is_same(_A, int) && _value >= 0, \
+          "write 1u for an unsigned comparison, or pass an int variable", "error"))) { \
+    if constexpr (__form::_is_unsigned(_FORM(_A))) hlsl::name(_DATA(Unsigned), _value, _old...); \
+    else hlsl::name(_DATA(Signed), _value, _old...); \
+  }
+  _ORDERED(InterlockedMax, , int, uint) _ORDERED(InterlockedMax, 64, int64_t, uint64_t)
+  _ORDERED(InterlockedMin, , int, uint) _ORDERED(InterlockedMin, 64, int64_t, uint64_t)
+};
+
+} // namespace hlsl
+#endif
