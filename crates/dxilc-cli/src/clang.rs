@@ -18,6 +18,7 @@ pub(crate) const HEADER: &str = concat!(
     include_str!("../header/threads.h"),
     include_str!("../header/atomics.h"),
     include_str!("../header/buffers.h"),
+    include_str!("../header/heaps.h"),
 );
 
 /// Less for clang to do and for us to read: lazy intrinsics, no lifetimes, no alias metadata.
@@ -106,6 +107,7 @@ impl<'a> Clang<'a> {
         // LLVM's optimizer moves wave operations, so ours starts from what the front end made.
         command.args(["-fcgl", "-Fc", "-", "-Vd", "-fdebug-compilation-dir=."]);
         command.args(front_end(SPEED_FLAGS));
+        command.args(front_end(["-fno-access-control"])); // For the descriptor heaps.
         command.args(front_end([Path::new("-isystem"), self.scratch.path()]));
         command.args(flags).arg("--").arg(self.input);
         command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
