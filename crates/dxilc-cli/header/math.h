@@ -240,8 +240,8 @@ _INLINE _TYPE(_F) mul(_A _a, _B _b) {
     return (_TYPE(_F))__builtin_hlsl_mul((_Left)_a, (_Right)_b);
 #else
     const int _height = _r ? _r : 1, _width = _c ? _c : 1;
-    auto _u = (_FACTOR(0, _height * _n))(_Left)_a;
-    auto _v = (_FACTOR(0, _n * _width))(_Right)_b;
+    auto _u = (_FACTOR(0, _height * _n))_ROWS((_Left)_a);
+    auto _v = (_FACTOR(0, _n * _width))_ROWS((_Right)_b);
     _FACTOR(0, _height * _width) _result;
     [unroll] for (int _i = 0; _i < _height * _width; _i++) {
       int _row = _i / _width * _n, _column = _i % _width;

@@ -57,7 +57,11 @@ _ALIAS(__builtin_hlsl_wave_active_any_true) bool WaveActiveAnyTrue(bool);
 _ALIAS(__builtin_hlsl_wave_get_lane_count) uint WaveGetLaneCount();
 _ALIAS(__builtin_hlsl_wave_get_lane_index) uint WaveGetLaneIndex();
 _ALIAS(__builtin_hlsl_wave_is_first_lane) bool WaveIsFirstLane();
+#if __SHADER_TARGET_MINOR >= 6
 _INLINE bool IsHelperLane() { return __dxil::IsHelperLane<bool>(); }
+#elif __SHADER_TARGET_STAGE == __SHADER_STAGE_COMPUTE
+_INLINE bool IsHelperLane() { return false; }
+#endif
 
 #define _VOTE(T, name, ...) _OF1(_bools) T name(_A _a) { return __VA_ARGS__; }
 _VOTE(uint, WaveActiveCountBits, __builtin_hlsl_wave_active_count_bits((bool)_a))
@@ -65,8 +69,15 @@ _VOTE(uint4, WaveActiveBallot,
       _SINCE_23(__builtin_hlsl_wave_active_ballot, __dxil::WaveActiveBallot<uint4>)((bool)_a))
 _VOTE(uint, WavePrefixCountBits,
       _SINCE_23(__builtin_hlsl_wave_prefix_count_bits, __dxil::WavePrefixBitCount<uint>)((bool)_a))
-_VOTE(bool, QuadAny, __dxil::QuadVote<bool>((bool)_a, 0))
-_VOTE(bool, QuadAll, __dxil::QuadVote<bool>((bool)_a, 1))
+#if __SHADER_TARGET_MINOR >= 7
+#define _QUAD_VOTE(name, mode, op) _VOTE(bool, name, __dxil::QuadVote<bool>((bool)_a, mode))
+#else
+#define _NEIGHBOUR(direction) __dxil::QuadOp<int>((int)(bool)_a, direction)
+#define _QUAD_VOTE(name, mode, op) \
+  _VOTE(bool, name, (bool)_a op _NEIGHBOUR(0) op _NEIGHBOUR(1) op _NEIGHBOUR(2))
+#endif
+_QUAD_VOTE(QuadAny, 0, |)
+_QUAD_VOTE(QuadAll, 1, &)
 
 // The operands after the value select the operation, and say whether it is unsigned.
 #define _SIGNEDNESS (int)__form::_is_unsigned(_F)

@@ -188,8 +188,23 @@ _ELEMENT(double, _f64)
 #define _OF3(kind) \
   template <class _A, class _B, class _C, int _F = __form::kind(_FORM3(_A, _B, _C))> _INLINE
 
+// Clang 22 crashes on a cast from a matrix to a vector.
+#if __clang_major__ == 22
+namespace __form {
+template <class _T> _INLINE _T _unrolled(_T _value) { return _value; }
+template <class _T, int _R, int _C> _INLINE vector<_T, _R * _C> _unrolled(matrix<_T, _R, _C> _m) {
+  vector<_T, _R * _C> _lanes;
+  [unroll] for (int _i = 0; _i < _R * _C; _i++) _lanes[_i] = _m[_i / _C][_i % _C];
+  return _lanes;
+}
+} // namespace __form
+#define _ROWS __form::_unrolled
+#else
+#define _ROWS
+#endif
+
 // An argument in the common form, flat; and a flat result in the shape of that form.
-#define _IN(value) ((_FLAT(_F))(_TYPE(_F))value)
+#define _IN(value) ((_FLAT(_F))_ROWS((_TYPE(_F))value))
 #define _X _IN(_a)
 #define _Y _IN(_b)
 #define _Z _IN(_c)
