@@ -10,8 +10,8 @@ use std::panic::{UnwindSafe, catch_unwind};
 use dxilc::flags::UsageError;
 use dxilc::{Compiler, Options, Source};
 
-use result::{Failure, Product};
 pub use result::{DxilcResult, DxilcStatus, dxilc_free};
+use result::{Failure, Product};
 
 /// Compiles `size` bytes at `source`. The output is the container.
 ///

@@ -1,0 +1,148 @@
+//! HLSL, through clang.
+
+use std::fs::File;
+
+use crate::{Folder, assert_has, is_signed, messages, parts, run};
+
+const BLUR: &str = "blur.hlsl -T cs_6_0";
+
+/// A shader whose `main` has `body` on line 3.
+fn shader(body: &str) -> String {
+    format!("RWBuffer<float> Out;\n[numthreads(1, 1, 1)] void main() {{\n{body}\n}}\n")
+}
+
+#[test]
+fn a_missing_clang_gets_advice() {
+    let folder = Folder::new();
+    let nowhere = messages(folder.dxilc(BLUR).env_remove("DXILC_CLANG").env("PATH", ""), 1);
+    assert_has(&nowhere, "no clang found. HLSL needs clang 21 or later");
+    let wrong = messages(folder.dxilc(BLUR).env("DXILC_CLANG", "no-such-clang"), 1);
+    assert_has(&wrong, "cannot run no-such-clang");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_old_or_crashing_clang_is_reported_as_that() {
+    let folder = Folder::new();
+    for (clang, message) in
+        [("old-clang", "is clang 14. HLSL needs"), ("crashing-clang", " crashed")]
+    {
+        let clang = crate::repository("crates/dxilc-cli/tests/fixtures").join(clang);
+        assert_has(&messages(folder.dxilc(BLUR).env("DXILC_CLANG", clang), 1), message);
+    }
+}
+
+#[test]
+fn the_header_can_be_written_out() {
+    let folder = Folder::new();
+    folder.ok("headers new/include");
+    assert_has(&folder.text("new/include/hlsl.h"), "InterlockedAdd");
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn the_bytes_do_not_depend_on_the_folder() {
+    let (here, there) = (Folder::new(), Folder::new());
+    for flags in ["", "-Zi"] {
+        let line = format!("{BLUR} {flags}");
+        assert!(is_signed(&here.container(&line)));
+        assert_eq!(here.container(&line), there.container(&line));
+    }
+    let input = File::open(here.path("blur.hlsl")).unwrap();
+    let piped = run(here.dxilc("- -x hlsl -T cs_6_0 -Fo -").stdin(input), 0);
+    assert_eq!(piped.stdout, here.container(BLUR));
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn macros_includes_and_dependencies_reach_clang() {
+    let folder = Folder::new();
+    folder.write("my lib/é.h", "\u{FEFF}#define TWICE(x) (2 * (x))\r\n");
+    folder.write("a.fx", shader("#include <é.h>\nOut[0] = TWICE(N);").replace("main", "go"));
+    assert_has(
+        &folder.ok("a.fx -T cs_6_0 -E go -I my+lib -DN=1+-+22 -Fc - -MF d"),
+        "-4.200000e+01",
+    );
+    folder.ok("a.fx -T cs_6_0 -E go -Imy+lib -D N -Fo a.dxil -MF d");
+    assert_eq!(folder.text("d"), "a.dxil: a.fx my\\ lib/é.h\n");
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn clang_warns_and_refuses_in_its_own_words() {
+    let folder = Folder::new();
+    folder.write("a.hlsl", shader("Out[0] = Out[1].xx;"));
+    assert_has(&folder.messages("a.hlsl -T cs_6_0", 0), "a.hlsl:3:10: warning: ");
+    assert_has(&folder.messages("a.hlsl -T cs_6_0 -WX", 1), "a.hlsl:3:10: error: ");
+    assert_eq!(folder.messages("a.hlsl -T cs_6_0 -no-warnings", 0), "");
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn back_end_errors_point_at_the_source() {
+    let folder = Folder::new();
+    folder.write("a.hlsl", shader("  Out[0] = dot4add_u8packed(uint(Out[1]), uint(Out[2]), 0u);"));
+    for flags in ["", "-Zi"] {
+        let messages = folder.messages(&format!("a.hlsl -T cs_6_0 -no-warnings {flags}"), 1);
+        assert!(messages.starts_with("a.hlsl:3:12: error: "), "{messages}");
+        assert_has(&messages, "\n  Out[0] = dot4add_u8packed(");
+    }
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn code_generation_flags_show_in_the_listing() {
+    let folder = Folder::new();
+    folder.write("a.hlsl", shader("Out[0] = sin(Out[1]) + half(Out[2]);"));
+    let plain = folder.ok("a.hlsl -T cs_6_7");
+    assert_has(&plain, "fadd fast float");
+    for (flags, part) in [
+        ("-Gis", "fadd float"),
+        ("-Gis", "!dx.precise"),
+        ("-denorm preserve", "\"fp32-denorm-mode\"=\"preserve\""),
+        ("-enable-16bit-types", "fptrunc float"),
+    ] {
+        let count = |listing: &str| listing.matches(part).count();
+        assert!(count(&folder.ok(&format!("a.hlsl -T cs_6_7 {flags}"))) > count(&plain), "{flags}");
+    }
+    // The shader flags: ResMayNotAlias is bit 33, AllResourcesBound 8, DisableOptimizations 0.
+    assert_has(&plain, "!{i32 0, i64 8589934592, i32 4,");
+    let flagged = folder.ok("a.hlsl -T cs_6_7 -res-may-alias -all-resources-bound -Od");
+    assert_has(&flagged, "!{i32 0, i64 257, i32 4,");
+}
+
+#[test]
+#[ignore = "needs clang 22 or later"]
+fn a_root_signature_can_be_moved_to_its_own_file() {
+    let folder = Folder::new();
+    let line = "a.hlsl -T cs_6_0 -rootsig-define RS -DRS=\"DescriptorTable(UAV(u0))\"";
+    folder.write("a.hlsl", shader("Out[0] = 1;"));
+    assert_has(&parts(&folder.container(line)), "RTS0");
+    let stripped = folder.container(&format!("{line} -Qstrip_rootsignature -Frs rs"));
+    assert!(is_signed(&stripped) && !parts(&stripped).contains("RTS0"));
+    assert_eq!(parts(&folder.read("rs")), "RTS0");
+    assert!(is_signed(&folder.read("rs")));
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn debug_information_goes_to_the_container_or_a_pdb() {
+    let folder = Folder::new();
+    assert_has(&parts(&folder.container(&format!("{BLUR} -Zi"))), "ILDB");
+    folder.write("symbols/other", "");
+    let container = folder.container(&format!("{BLUR} -Zi -Fd symbols/ -Fsh hash"));
+    assert!(parts(&container).contains("ILDN") && !parts(&container).contains("ILDB"));
+    let hash: String = folder.read("hash")[4..].iter().map(|byte| format!("{byte:02x}")).collect();
+    assert!(folder.read(&format!("symbols/{hash}.pdb")).starts_with(b"Microsoft C/C++ MSF"));
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn a_library_exports_a_function_that_copies_a_nested_struct() {
+    let folder = Folder::new();
+    let source = "struct A { float x[2]; }; struct B { A a; int n; };
+        export float f(B b, int i) { B copy = b; copy.a.x[0] = copy.n; return copy.a.x[i]; }";
+    folder.write("a.hlsl", source);
+    let container = folder.container("a.hlsl -T lib_6_3");
+    assert!(is_signed(&container) && parts(&container).contains("RDAT"));
+}
