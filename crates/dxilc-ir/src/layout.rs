@@ -121,7 +121,7 @@ impl Layouts {
                 let bytes = Self::scalar_bytes(cx, ty);
                 (bytes, self.listed(b'f', bytes * 8).unwrap_or(bytes))
             }
-            &TypeData::Vector { element, len } => {
+            &TypeData::Vector { element, len } if !cx.typed_pointers => {
                 let bits = cx.types.bits(element).unwrap_or(32).saturating_mul(len);
                 let align = if self.vectors_align_as_elements {
                     self.of(cx, element).align
@@ -130,7 +130,8 @@ impl Layouts {
                 };
                 (bits.div_ceil(8), align)
             }
-            &TypeData::Array { element, len } => {
+            // DXC's LLVM lays vectors out as arrays, without saying so in the data layout.
+            &TypeData::Array { element, len } | &TypeData::Vector { element, len } => {
                 let element = self.of(cx, element);
                 (element.size.saturating_mul(len), element.align)
             }
