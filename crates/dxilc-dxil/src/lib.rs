@@ -43,6 +43,7 @@ pub use finish::prepare;
 pub use flags::FlagAnalysis;
 pub use handles::{Handle, Handles};
 pub use lower::{Lowered, lower};
+pub use metadata::Fields;
 pub use pack::{Conflict, Registers};
 pub use program::{Options, Program};
 pub use raise::raise;

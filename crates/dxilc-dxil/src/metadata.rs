@@ -5,7 +5,8 @@ mod read;
 mod read_node;
 mod write;
 
-pub(crate) use node::{Fields, NodeBuilder};
+pub use node::Fields;
+pub(crate) use node::NodeBuilder;
 pub(crate) use read::validator_version;
 
 /// The tags of an entry's properties.

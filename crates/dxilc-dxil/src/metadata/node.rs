@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 /// The operands of a node within the named metadata `what`, which errors name.
 #[derive(Clone, Copy)]
-pub(crate) struct Fields<'a> {
+pub struct Fields<'a> {
     pub(crate) cx: &'a Context,
     what: &'static str,
     operands: &'a [Option<Md>],
@@ -13,7 +13,7 @@ pub(crate) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     /// Each operand of named metadata.
-    pub(crate) fn all(
+    pub fn all(
         cx: &'a Context,
         what: &'static str,
     ) -> impl ExactSizeIterator<Item = Self> + use<'a> {
@@ -31,7 +31,7 @@ impl<'a> Fields<'a> {
     }
 
     #[cold]
-    pub(crate) fn malformed(self, why: impl std::fmt::Display) -> Error {
+    pub fn malformed(self, why: impl std::fmt::Display) -> Error {
         Error::unlocated(format!("malformed `{}` metadata: {why}", self.what))
     }
 
@@ -40,12 +40,13 @@ impl<'a> Fields<'a> {
         self.malformed(format_args!("operand {index} of a node is not {what}"))
     }
 
-    pub(crate) fn len(self) -> usize {
+    #[expect(clippy::len_without_is_empty)]
+    pub fn len(self) -> usize {
         self.operands.len()
     }
 
     /// Demands exactly `len` operands.
-    pub(crate) fn exactly(self, len: usize) -> Result<Self> {
+    pub fn exactly(self, len: usize) -> Result<Self> {
         if self.len() == len {
             return Ok(self);
         }
@@ -56,7 +57,7 @@ impl<'a> Fields<'a> {
         *self.operands.get(index)?
     }
 
-    pub(crate) fn constant(self, index: usize) -> Result<Const> {
+    pub fn constant(self, index: usize) -> Result<Const> {
         let constant = self.get(index).and_then(|md| self.cx.md_as_const(md));
         constant.ok_or_else(|| self.is_not(index, "a constant"))
     }
@@ -71,7 +72,7 @@ impl<'a> Fields<'a> {
         self.number(index, false).ok_or_else(|| self.is_not(index, "an integer"))
     }
 
-    pub(crate) fn int(self, index: usize) -> Result<u32> {
+    pub fn int(self, index: usize) -> Result<u32> {
         self.long(index).map(|bits| bits as u32)
     }
 
@@ -85,7 +86,7 @@ impl<'a> Fields<'a> {
     }
 
     /// `N` integers, from operand `first` on.
-    pub(crate) fn ints<const N: usize>(self, first: usize) -> Result<[u32; N]> {
+    pub fn ints<const N: usize>(self, first: usize) -> Result<[u32; N]> {
         let mut ints = [0; N];
         for (index, int) in ints.iter_mut().enumerate() {
             *int = self.int(first + index)?;
@@ -99,13 +100,13 @@ impl<'a> Fields<'a> {
         of(code).ok_or_else(|| self.malformed(format_args!("{code} is no {what}")))
     }
 
-    pub(crate) fn string(self, index: usize) -> Result<&'a str> {
+    pub fn string(self, index: usize) -> Result<&'a str> {
         let text = self.get(index).and_then(|md| self.cx.md_as_str(md));
         text.ok_or_else(|| self.is_not(index, "a string"))
     }
 
     /// A function, or `null`.
-    pub(crate) fn function(self, index: usize) -> Result<Option<Func>> {
+    pub fn function(self, index: usize) -> Result<Option<Func>> {
         let function = |_| match self.cx.constants[self.constant(index)?].kind {
             ConstKind::Function(func) => Ok(func),
             _ => Err(self.is_not(index, "a function")),
@@ -126,7 +127,7 @@ impl<'a> Fields<'a> {
         numbers.ok_or_else(|| self.is_not(index, "an array of integers"))
     }
 
-    pub(crate) fn node(self, index: usize) -> Result<Self> {
+    pub fn node(self, index: usize) -> Result<Self> {
         match self.get(index).map(|md| &self.cx.metadata[md]) {
             Some(MdData::Node { operands, .. }) => Ok(Self { operands, ..self }),
             _ => Err(self.is_not(index, "a node")),
@@ -139,7 +140,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Reads each operand from `first` on, all of which must be nodes.
-    pub(crate) fn map_nodes<T>(
+    pub fn map_nodes<T>(
         self,
         first: usize,
         mut read: impl FnMut(Self) -> Result<T>,
@@ -148,10 +149,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Visits a list of tags and values, with each tag and the index of its value.
-    pub(crate) fn for_each_tag(
-        self,
-        mut visit: impl FnMut(u32, usize) -> Result<()>,
-    ) -> Result<()> {
+    pub fn for_each_tag(self, mut visit: impl FnMut(u32, usize) -> Result<()>) -> Result<()> {
         if !self.len().is_multiple_of(2) {
             return Err(self.malformed("a tag has no value"));
         }
