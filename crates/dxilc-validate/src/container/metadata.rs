@@ -1,0 +1,81 @@
+//! The rules on what a compile derives and writes, and a module that was read merely states.
+
+use dxilc_dxil::FlagAnalysis;
+use dxilc_ir::{Context, Md};
+use dxilc_spec::{ShaderFlags, Stage};
+
+use crate::checker::{Checker, Subject};
+use crate::describe::Place;
+use crate::{Rule, module};
+
+const NAMED_METADATA: &[&str] = &[
+    "dx.dxrPayloadAnnotations",
+    "dx.entryPoints",
+    "dx.resources",
+    "dx.shaderModel",
+    "dx.typeAnnotations",
+    "dx.valver",
+    "dx.version",
+    "dx.viewIdState",
+    "llvm.ident",
+    "llvm.module.flags",
+];
+
+/// The flags that are the author's choice, or that nothing computes.
+const CHOSEN_FLAGS: ShaderFlags = ShaderFlags::DISABLE_OPTIMIZATIONS
+    .union(ShaderFlags::DISABLE_MATH_REFACTORING)
+    .union(ShaderFlags::FORCE_EARLY_DEPTH_STENCIL)
+    .union(ShaderFlags::ALL_RESOURCES_BOUND)
+    .union(ShaderFlags::LEVEL_9_COMPARISON_FILTERING)
+    .union(ShaderFlags::ROVS)
+    .union(ShaderFlags::NATIVE_LOW_PRECISION)
+    .union(ShaderFlags::RESERVED);
+
+const WAVE_SIZE_TAG: u64 = 11;
+const WAVE_RANGE_TAG: u64 = 23;
+
+pub(super) fn check(checker: &Checker) {
+    let (cx, subject) = (checker.cx, &checker.at(Place::Module));
+    for name in cx.metadata.named.iter().map(|&(name, _)| &cx.strings[name]) {
+        subject.require_that(NAMED_METADATA.contains(&name), Rule::MetaKnown, name.escape_debug());
+    }
+    subject.require_that(!checker.program.has_unknown_tags, Rule::MetaWellFormed, "unknown tag");
+    check_flags(subject);
+    if matches!(checker.program.stage, Stage::Compute | Stage::Library) {
+        let records = cx.named_metadata("dx.entryPoints").iter();
+        for properties in records.filter_map(|&record| cx.metadata.operand(record, 4)) {
+            check_wave_size_tags(subject, cx, properties);
+        }
+    }
+    for func in cx.functions.keys() {
+        let is_debug_info = cx.function_name(func).starts_with("llvm.dbg.");
+        checker.at(Place::Function(func)).require(!is_debug_info, Rule::DeclDxilFnExtern);
+        module::check_phis(checker, func);
+    }
+}
+
+fn check_flags(subject: &Subject) {
+    let Checker { module, program, .. } = subject.checker;
+    let compared = ShaderFlags::all() - CHOSEN_FLAGS;
+    let (stated, needed) =
+        (program.flags & compared, FlagAnalysis::new(module, program).module & compared);
+    let found = format_args!("found {:#x} for {:#x}", stated.bits(), needed.bits());
+    subject.require_that(stated == needed, Rule::MetaFlagsUsage, found);
+}
+
+fn check_wave_size_tags(subject: &Subject, cx: &Context, properties: Md) {
+    let (has_single, has_range) = (subject.checker.has_model(6), subject.checker.has_model(8));
+    let mut count = 0;
+    for pair in cx.metadata.operands(properties).chunks_exact(2) {
+        let (is_available, rule, len) = match pair[0].and_then(|tag| cx.md_as_bits(tag)) {
+            Some(WAVE_SIZE_TAG) => (has_single && !has_range, Rule::SmWaveSizeNeedsSM66or67, 1),
+            Some(WAVE_RANGE_TAG) => (has_range, Rule::SmWaveSizeRangeNeedsSM68Plus, 3),
+            _ => continue,
+        };
+        subject.require(is_available, rule);
+        let fits = pair[1].is_some_and(|sizes| cx.metadata.operands(sizes).len() == len);
+        subject.require_that(fits, Rule::MetaWellFormed, "see the wave size");
+        count += 1;
+    }
+    subject.require(count <= 1, Rule::SmWaveSizeTagDuplicate);
+}
