@@ -28,7 +28,7 @@ impl<'a> Reader<'a> {
                 "hidden" => found.hidden = true,
                 "unnamed_addr" => found.unnamed_addr = UnnamedAddr::Global,
                 "local_unnamed_addr" => found.unnamed_addr = UnnamedAddr::Local,
-                "addrspace" => {
+                "addrspace" if self.text.ahead(word.len()) != b':' => {
                     found.space = self.address_space()?;
                     continue;
                 }
