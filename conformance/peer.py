@@ -3,6 +3,7 @@
 
 A folder with an `entries.txt` has each entry point's signatures and bindings compared, by default
 and in wgpu's layout. In any other folder each case is run or drawn, and its buffers compared.
+A case asks for wgpu's layout with `# LAYOUT: wgpu`, and is left out by `# PEER DIFFERS: why`.
 """
 
 import argparse
@@ -59,20 +60,21 @@ class Compilers:
     library: dxc.Dxc
 
     def ours(self, entry: Entry) -> bytes:
-        """The validated container. wgpu's layout has no flags, so it goes through LLVM text."""
-        source, output = entry.source, self.directory / "ours.dxil"
+        """The validated container. wgpu's layout has no flags, so it goes through the API."""
         if entry.like_wgpu:
-            source = self._write("ours.ll", self._translate("ir", entry))
-        run([*self.command, source, "-T", entry.profile, "-E", entry.name, "-Fo", output])
-        container = output.read_bytes()
+            container = self._translate("dxil", entry)
+        else:
+            output = self.directory / "ours.dxil"
+            run([*self.command, entry.source, "-T", entry.profile, "-E", entry.name, "-Fo", output])
+            container = output.read_bytes()
         require(self.library.validate(container), "Microsoft's validator")
         if not digest.is_signed(container):
             raise MismatchError("the digest in the container's header is wrong")
         return container
 
     def peers(self, entry: Entry) -> bytes:
-        """The container from naga and DXC. naga knows no samplers outside heaps, so is given some."""
-        hlsl = self._translate("hlsl", entry)
+        """The container from naga and DXC. By default, samplers move out of naga's heaps."""
+        hlsl = self._translate("hlsl", entry).decode()
         if not entry.like_wgpu:
             hlsl = _HEAP_SAMPLER.sub(r"\1 : register(s\3, space\2);", hlsl)
         flags = [*FLAGS_OF_WGPU, "-T", entry.profile, "-E", hlsl.split()[1]]
@@ -89,17 +91,23 @@ class Compilers:
         paths = [self.directory / f"{stage}.dxil" for stage in range(len(containers))]
         for path, container in zip(paths, containers, strict=True):
             path.write_bytes(container)
-        command = [RUNNER, "--dump", self._write("pipeline.yaml", pipeline), *paths]
+        command: list[str | Path] = [
+            RUNNER,
+            "--dump",
+            self._write("pipeline.yaml", pipeline),
+            *paths,
+        ]
         # Without Results the runner reports that it checked nothing, but still prints the buffers.
-        _, *buffers = run(command, (0, 2)).split("- Name: ")
+        _, *buffers = run(command, (0, 2)).decode().split("- Name: ")
         return {
             text.split()[0]: [text.split()[2], *re.findall(r"[^][\s,]+(?=,| \])", text)]
             for text in buffers
         }
 
-    def _translate(self, language: str, entry: Entry) -> str:
+    def _translate(self, language: str, entry: Entry) -> bytes:
         style = "wgpu" if entry.like_wgpu else "plain"
-        return run([self.translator, language, style, entry.source, entry.name, *entry.pixel])
+        names = [entry.name, *entry.pixel]
+        return run([self.translator, language, style, entry.profile, entry.source, *names])
 
     def _write(self, name: str, text: str) -> Path:
         path = self.directory / name
@@ -107,11 +115,12 @@ class Compilers:
         return path
 
 
-def run(command: Sequence[str | Path], statuses: Sequence[int] = (0,)) -> str:
+def run(command: Sequence[str | Path], statuses: Sequence[int] = (0,)) -> bytes:
     """The output of a command that must succeed."""
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=False)
+    done = subprocess.run(command, capture_output=True, timeout=120, check=False)
     if done.returncode not in statuses or (done.returncode != 0 and not done.stdout):
-        raise MismatchError(f"{Path(command[0]).name}: {done.stderr.strip() or done.returncode}")
+        message = done.stderr.decode(errors="replace").strip() or done.returncode
+        raise MismatchError(f"{Path(command[0]).name}: {message}")
     return done.stdout
 
 
@@ -189,7 +198,9 @@ def comparisons(folder: Path) -> Iterator[tuple[str, Callable[[Compilers], None]
     """The name and the function of each comparison that a folder asks for."""
     listed = folder / "entries.txt"
     if not listed.exists():
-        yield from ((it.name, partial(compare_results, case=it)) for it in load_suite(folder))
+        for case in load_suite(folder):
+            if "# PEER DIFFERS: " not in case.path.read_text(encoding="utf-8"):
+                yield case.name, partial(compare_results, case=case)
         return
     for line in listed.read_text(encoding="utf-8").splitlines():
         file, profile, name = line.split()
@@ -204,7 +215,7 @@ def main() -> int:
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR")
     add("--compiler", required=True, metavar="COMMAND", help="takes dxc's flags")
-    add("--translator", required=True, type=Path, help="dxilc-naga's example `beside_hlsl`")
+    add("--translator", required=True, type=Path, help="the example `beside_hlsl`")
     add("--filter", default="*", metavar="GLOB", help="compare only what has a matching name")
     arguments = parser.parse_args()
     passed = failed = 0

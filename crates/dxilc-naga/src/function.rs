@@ -5,6 +5,7 @@ use dxilc_ir::{
 };
 use naga::valid::FunctionInfo;
 use naga::{EntryPoint, Expression, Handle, ScalarKind, TypeInner};
+use rustc_hash::FxHashMap;
 
 use crate::code::{Code, Values};
 use crate::origin;
@@ -38,6 +39,8 @@ pub(crate) struct Emitter<'a, 'm> {
     pub(crate) flow: Flow,
     /// For each local variable, the first expression that points to it.
     pub(crate) local_pointers: Vec<Option<Expr>>,
+    /// The addresses and handles of the global variables, made once.
+    globals: FxHashMap<Handle<naga::GlobalVariable>, Option<Value>>,
 }
 
 /// The body of an entry point, which reads its inputs and writes its outputs itself.
@@ -97,6 +100,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
             info,
             slots: vec![Slot::default(); function.expressions.len()],
             flow: Flow::default(),
+            globals: FxHashMap::default(),
             local_pointers: vec![None; function.local_variables.len()],
         }
     }
@@ -164,10 +168,13 @@ impl<'a, 'm> Emitter<'a, 'm> {
                     self.code.alloca(ty)
                 }
             },
-            Expression::GlobalVariable(global) => match self.global(global)? {
-                Some(value) => value,
-                None => return Ok(()),
-            },
+            Expression::GlobalVariable(global) => {
+                let value =
+                    self.globals.get(&global).copied().map_or_else(|| self.global(global), Ok)?;
+                self.globals.insert(global, value);
+                let Some(value) = value else { return Ok(()) };
+                value
+            }
             _ => self.expression(handle)?,
         };
         self.define(handle, value);

@@ -5,8 +5,7 @@
 //!
 //! ```
 //! let shader = dxilc_naga::parse_wgsl("@compute @workgroup_size(64) fn main() {}")?;
-//! let (options, limits) = Default::default();
-//! let ir = dxilc_naga::translate(&shader.module, &shader.info, &options, &limits)?;
+//! let ir = shader.translate(&Default::default(), &Default::default())?;
 //! assert_eq!(&ir.cx.strings[ir.cx.triple], "dxil-pc-shadermodel6.0-compute");
 //! # Ok::<(), dxilc_ir::Error>(())
 //! ```

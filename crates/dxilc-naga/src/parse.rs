@@ -1,34 +1,68 @@
 //! WGSL and SPIR-V to validated modules, with naga's errors as ours.
 
-use dxilc_ir::{Error, Origin, Result};
+use dxilc_ir::{EntityRef, Error, Inst, Limits, Module, Origin, Result};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
-use crate::origin;
+use crate::{Options, origin, translate};
 
-/// A validated module.
+/// Enables what naga took without a directive before version 31.
+const ONCE_IMPLIED: &str = "enable wgpu_f64, wgpu_binding_array;";
+
+/// A validated module. The spans of one from WGSL are offset, which [`Self::translate`] undoes.
 #[derive(Debug)]
 pub struct Shader {
     pub module: naga::Module,
     pub info: ModuleInfo,
+    /// The bytes that were put before the source, and that naga's spans count.
+    preamble: usize,
+}
+
+impl Shader {
+    /// [`translate`], with origins that are byte offsets in what was parsed.
+    pub fn translate(&self, options: &Options, limits: &Limits) -> Result<Module> {
+        let ir = translate(&self.module, &self.info, options, limits);
+        let mut ir = ir.map_err(|error| relocated(error, self.preamble))?;
+        let functions = ir.cx.functions.values_mut().map(|it| &mut it.origin);
+        let declarations = functions.chain(ir.cx.globals.values_mut().map(|it| &mut it.origin));
+        declarations.for_each(|origin| move_back(origin, self.preamble));
+        for body in ir.bodies.values_mut() {
+            (0..body.inst_count())
+                .for_each(|it| move_back(&mut body[Inst::new(it)].origin, self.preamble));
+        }
+        Ok(ir)
+    }
+}
+
+fn move_back(origin: &mut Origin, bytes: usize) {
+    *origin = origin.offset().map_or(*origin, |offset| Origin::at(offset.saturating_sub(bytes)));
+}
+
+fn relocated(mut error: Error, preamble: usize) -> Error {
+    move_back(&mut error.origin, preamble);
+    error
 }
 
 /// Parses and validates WGSL. The origin of an error is a byte offset in `source`.
+///
+/// `f64` and `binding_array` need no `enable` directive, so shaders for older wgpu still compile.
 pub fn parse_wgsl(source: &str) -> Result<Shader> {
     // Spaces in place of a byte order mark keep the offsets.
-    let unmarked = source.strip_prefix('\u{feff}').map(|rest| format!("   {rest}"));
-    let module =
-        naga::front::wgsl::parse_str(unmarked.as_deref().unwrap_or(source)).map_err(|error| {
-            let mut message = error.message().to_owned();
-            let labels = error.labels().map(|(_, label)| label);
-            for detail in labels.chain(error.notes()) {
-                if !message.contains(detail) {
-                    message = format!("{message}; {detail}");
-                }
-            }
-            let place = error.labels().next().map(|(span, _)| origin(span));
-            Error::new(place.unwrap_or_default(), message)
-        })?;
-    validate(module)
+    let (spaces, rest) = source.strip_prefix('\u{feff}').map_or(("", source), |rest| ("   ", rest));
+    let module = naga::front::wgsl::parse_str(&[ONCE_IMPLIED, spaces, rest].concat());
+    let shader = module.map_err(|error| syntax_error(&error)).and_then(validate);
+    let preamble = ONCE_IMPLIED.len();
+    shader.map(|shader| Shader { preamble, ..shader }).map_err(|error| relocated(error, preamble))
+}
+
+fn syntax_error(error: &naga::front::wgsl::ParseError) -> Error {
+    let mut message = error.message().to_owned();
+    for detail in error.labels().map(|(_, label)| label).chain(error.notes()) {
+        if !message.contains(detail) {
+            message = format!("{}; {detail}", message.trim_end_matches('.'));
+        }
+    }
+    let place = error.labels().next().map(|(span, _)| origin(span));
+    Error::new(place.unwrap_or_default(), message)
 }
 
 /// Parses and validates SPIR-V. Positions stay as the shader writes them: Y is not flipped.
@@ -46,7 +80,7 @@ fn validate(module: naga::Module) -> Result<Shader> {
         let innermost = error.spans().last().map(|&(span, _)| origin(span));
         with_causes(innermost.unwrap_or_default(), error.as_inner())
     })?;
-    Ok(Shader { module, info })
+    Ok(Shader { module, info, preamble: 0 })
 }
 
 /// An error whose message is the whole chain of causes.

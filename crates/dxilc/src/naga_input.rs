@@ -17,7 +17,10 @@ impl Compiler {
         wgsl: Option<Source>,
     ) -> Result<Shader, Diagnostic> {
         let source = wgsl.unwrap_or(Source::new("<module>", ""));
-        self.translate(module, info, source, Timings::new(self.options.time_passes))
+        let timings = Timings::new(self.options.time_passes);
+        self.compile_translated(source, timings, |options, limits| {
+            dxilc_naga::translate(module, info, options, limits)
+        })
     }
 
     pub(crate) fn compile_through_naga(
@@ -32,15 +35,14 @@ impl Compiler {
             ..source
         };
         let shader = shader.map_err(|error| Diagnostic::locate(&error, text, None))?;
-        self.translate(&shader.module, &shader.info, text, timings)
+        self.compile_translated(text, timings, |options, limits| shader.translate(options, limits))
     }
 
-    fn translate(
+    fn compile_translated(
         &self,
-        module: &Module,
-        info: &ModuleInfo,
         source: Source,
         mut timings: Timings,
+        translate: impl FnOnce(&dxilc_naga::Options, &Limits) -> Result<dxilc_ir::Module, Error>,
     ) -> Result<Shader, Diagnostic> {
         let (mut options, limits) = (self.options.naga.clone(), &self.options.limits);
         options.entry_point = self.options.entry.clone().or(options.entry_point);
@@ -48,7 +50,7 @@ impl Compiler {
             (options.stage, options.shader_model) = (Some(profile.stage), Some(profile.model));
         }
         let module = timings.time("translate", || {
-            let module = dxilc_naga::translate(module, info, &options, limits);
+            let module = translate(&options, limits);
             verified(
                 module.map_err(|error| Diagnostic::locate(&error, source, None))?,
                 source,

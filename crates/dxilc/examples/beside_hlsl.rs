@@ -1,6 +1,6 @@
-//! Prints naga's HLSL or our LLVM IR for one entry point, from the same options:
+//! Prints naga's HLSL or our DXIL for one entry point, from the same options:
 //!
-//! `beside_hlsl hlsl|ir plain|wgpu FILE.wgsl ENTRY [PIXEL_ENTRY]`
+//! `beside_hlsl hlsl|dxil plain|wgpu PROFILE FILE.wgsl ENTRY [PIXEL_ENTRY]`
 //!
 //! `wgpu` adds what wgpu's Direct3D 12 back end does: the first vertex and instance, and a dynamic
 //! offset for each storage buffer of group 1. The conformance tests compile the HLSL with DXC.
@@ -8,18 +8,23 @@
 use std::error::Error;
 use std::io::Write;
 
-use dxilc_naga::{Options, Shader, fragment_locations};
-use naga::back::{hlsl, pipeline_constants::process_overrides};
-use naga::{AddressSpace, Module};
+use dxilc::naga::back::{hlsl, pipeline_constants::process_overrides};
+use dxilc::naga::{AddressSpace, Module};
+use dxilc::wgsl::{Options, Shader, fragment_locations};
+
+const MODELS: [hlsl::ShaderModel; 9] = {
+    use hlsl::ShaderModel::*;
+    [V6_0, V6_1, V6_2, V6_3, V6_4, V6_5, V6_6, V6_7, V6_8]
+};
 
 fn target(space: u32, register: u32) -> hlsl::BindTarget {
     hlsl::BindTarget { space: space as u8, register, ..Default::default() }
 }
 
 /// `@group(g) @binding(b)` is register `b` of space `g`; everything else is in the last spaces.
-fn layout(module: &Module, like_wgpu: bool) -> hlsl::Options {
+fn layout(module: &Module, shader_model: hlsl::ShaderModel, like_wgpu: bool) -> hlsl::Options {
     let mut options = hlsl::Options {
-        shader_model: hlsl::ShaderModel::V6_6,
+        shader_model,
         special_constants_binding: like_wgpu.then(|| target(255, 0)),
         immediates_target: Some(target(255, 1)),
         ..Default::default()
@@ -51,7 +56,7 @@ fn naga_hlsl(
     layout: &hlsl::Options,
     name: &str,
     pixel: Option<&str>,
-) -> Result<String, Box<dyn Error>> {
+) -> Result<Vec<u8>, Box<dyn Error>> {
     let entry = shader.module.entry_points.iter().find(|entry| entry.name == name);
     let stage = entry.ok_or("no such entry point")?.stage;
     let (module, info) =
@@ -61,33 +66,35 @@ fn naga_hlsl(
     let written =
         hlsl::Writer::new(&mut text, layout, &pipeline).write(&module, &info, pixel.as_ref())?;
     // HLSL's keywords make naga rename some entry points.
-    Ok(format!("// {}\n{text}", written.entry_point_names[0].clone()?))
+    Ok(format!("// {}\n{text}", written.entry_point_names[0].clone()?).into())
 }
 
-fn our_ir(
+fn our_dxil(
     shader: &Shader,
     layout: &hlsl::Options,
     name: &str,
     pixel: Option<&str>,
-) -> Result<String, Box<dyn Error>> {
-    let options = Options {
+) -> Result<Vec<u8>, Box<dyn Error>> {
+    let naga = Options {
         entry_point: Some(name.to_owned()),
         fragment_inputs: pixel.and_then(|name| fragment_locations(&shader.module, name)),
         ..layout.into()
     };
-    let module =
-        dxilc_naga::translate(&shader.module, &shader.info, &options, &Default::default())?;
-    Ok(dxilc_llvm::print(&module))
+    let compiler = dxilc::Compiler::new(dxilc::Options { naga, ..Default::default() });
+    Ok(compiler.compile_naga(&shader.module, &shader.info, None)?.container)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [language, style, path, entry, pixel @ ..] = &arguments[..] else {
-        return Err("usage: beside_hlsl hlsl|ir plain|wgpu FILE.wgsl ENTRY [PIXEL_ENTRY]".into());
+    let [language, style, profile, path, entry, pixel @ ..] = &arguments[..] else {
+        return Err(
+            "usage: beside_hlsl hlsl|dxil plain|wgpu PROFILE FILE.wgsl ENTRY [PIXEL_ENTRY]".into(),
+        );
     };
-    let shader = dxilc_naga::parse_wgsl(&std::fs::read_to_string(path)?)?;
-    let layout = layout(&shader.module, style == "wgpu");
-    let write = if language == "hlsl" { naga_hlsl } else { our_ir };
-    let text = write(&shader, &layout, entry, pixel.first().map(String::as_str))?;
-    Ok(std::io::stdout().write_all(text.as_bytes())?)
+    let shader = dxilc::wgsl::parse_wgsl(&std::fs::read_to_string(path)?)?;
+    let model = MODELS.into_iter().find(|model| profile.ends_with(model.to_str()));
+    let layout = layout(&shader.module, model.ok_or("no such shader model")?, style == "wgpu");
+    let write = if language == "hlsl" { naga_hlsl } else { our_dxil };
+    let bytes = write(&shader, &layout, entry, pixel.first().map(String::as_str))?;
+    Ok(std::io::stdout().write_all(&bytes)?)
 }

@@ -1,0 +1,287 @@
+//! What the IR holds for WGSL's guarantees and wgpu's controls, and what is refused.
+//! The conformance suites execute the same features.
+
+use std::collections::BTreeMap;
+
+use dxilc_ir::{Limits, Result};
+use dxilc_naga::{
+    BindTarget, Checks, DynamicOffsets, Options, Register, SamplerHeaps, fragment_locations,
+    parse_spirv, parse_wgsl,
+};
+use dxilc_spec::{ShaderModel, Stage};
+use naga::ResourceBinding;
+
+const WORDS: &str = "@group(0) @binding(0) var<storage, read_write> words: array<u32>;";
+
+fn try_ir(source: &str, options: &Options) -> Result<String> {
+    let module = parse_wgsl(source)?.translate(options, &Limits::default())?;
+    dxilc_ir::verify(&module, &Limits::default()).expect("the IR is well formed");
+    Ok(dxilc_llvm::print(&module))
+}
+
+fn ir(source: &str, options: &Options) -> String {
+    try_ir(source, options).expect("the shader translates")
+}
+
+fn compute(declarations: &str, body: &str) -> String {
+    format!("{declarations} {WORDS} @compute @workgroup_size(8) fn main() {{ {body} }}")
+}
+
+/// The message of a refusal, and the source from where it points.
+fn refusal<'a>(source: &'a str, options: &Options) -> (String, &'a str) {
+    let error = try_ir(source, options).expect_err("the shader is refused");
+    (error.message.into(), error.origin.offset().map_or("", |offset| &source[offset..]))
+}
+
+fn register(space: u32, index: u32) -> Register {
+    Register { space, index }
+}
+
+/// The space, first register and size of each handle, in order.
+fn ranges(ir: &str) -> Vec<String> {
+    let calls =
+        ir.lines().filter(|line| line.contains("call") && line.contains("handlefrombinding"));
+    let operands = calls.filter_map(|line| line.rsplit_once('(')).map(|(_, operands)| operands);
+    operands
+        .map(|it| it.replace("i32 ", "").split(", ").take(3).collect::<Vec<_>>().join(" "))
+        .collect()
+}
+
+fn semantics(ir: &str) -> Vec<&str> {
+    ir.lines()
+        .filter(|line| line.contains("i32 -1, i8 -1"))
+        .filter_map(|line| line.split('"').nth(1))
+        .collect()
+}
+
+#[test]
+fn the_entry_point_is_inferred_where_it_can_be() {
+    let source = "@compute @workgroup_size(1) fn one() {} @compute @workgroup_size(2) fn main() {}
+                  @fragment fn paint() {}";
+    assert!(ir(source, &Options::default()).contains("\"2,1,1\""));
+    assert!(
+        ir(source, &Options { stage: Some(Stage::Pixel), ..Options::default() }).contains("@paint")
+    );
+    let (message, _) = refusal(&source.replace("main", "two"), &Options::default());
+    assert!(message.contains("`one` (compute), `two` (compute), `paint` (pixel)"), "{message}");
+    let wrong_stage = Options {
+        entry_point: Some("one".into()),
+        stage: Some(Stage::Pixel),
+        ..Options::default()
+    };
+    assert!(refusal(source, &wrong_stage).0.contains("no pixel entry point `one`"));
+}
+
+#[test]
+fn the_shader_model_is_the_lowest_that_will_do() {
+    let half = compute("enable f16;", "words[0] = u32(f16(words[1]) * 2h);");
+    let wide = compute("var<workgroup> sum: atomic<u64>;", "atomicAdd(&sum, 1lu);");
+    let unused = compute("enable f16; fn unused(x: f16) {}", "");
+    for (source, model) in [(&half, "6.2"), (&wide, "6.6"), (&unused, "6.0")] {
+        assert!(ir(source, &Options::default()).contains(&format!("shadermodel{model}-compute")));
+    }
+    assert!(ir(&half, &Options::default()).contains("dx.nativelowprec"));
+    let old = Options { shader_model: Some(ShaderModel::new(6, 0)), ..Options::default() };
+    assert_eq!(refusal(&half, &old).0, "16-bit types need shader model 6.2, not 6.0");
+}
+
+#[test]
+fn only_loops_that_may_not_end_get_a_counter() {
+    let has_counter = |body: &str| {
+        let source = compute("fn reset(i: ptr<function, u32>) { *i = 0u; }", body);
+        ir(&source, &Options::default()).contains("store i32 -1")
+    };
+    for finite in [
+        "for (var i = 0u; i < words[0]; i++) { words[i] = 1u; }",
+        "for (var i = 0u; i <= 64u; i += 8u) { if i == 8u { continue; } }",
+        "for (var i = 9; i >= 0; i--) {}",
+        "for (var i = words[0]; i > 0u; i--) {}",
+    ] {
+        assert!(!has_counter(finite), "{finite}");
+    }
+    for doubtful in [
+        "loop {}",
+        "for (var i = 0u; i <= words[0]; i++) {}",
+        "for (var i = 0u; i < words[0]; i += 2u) {}",
+        "for (var i = 0u; i < 0xFFFFFFFFu; i += 2u) {}",
+        "for (var i = 9u; i >= 0u; i--) {}",
+        "for (var i = 0u; i < 9u; i += 0u) {}",
+        "for (var i = 0u; i < 9u; i++) { i = 0u; }",
+        "for (var i = 0u; i < 9u; i++) { reset(&i); }",
+        "var i = 0u; let stale = i; for (; stale < 9u; i++) {}",
+        "var i = 0u; let stale = i; for (; i < 9u; i = stale + 1u) {}",
+    ] {
+        assert!(has_counter(doubtful), "{doubtful}");
+    }
+}
+
+#[test]
+fn each_check_can_be_turned_off() {
+    let source = compute("var<workgroup> few: array<u32, 4>;", "while few[words[0]] == 0u {}");
+    let marks = |checks| {
+        let text = ir(&source, &Options { checks, ..Options::default() });
+        ["llvm.umin", "Barrier", "store i32 -1"].map(|mark| text.contains(mark))
+    };
+    let all = Checks::default();
+    assert_eq!(marks(all), [true; 3]);
+    assert_eq!(marks(Checks { clamp_indices: false, ..all }), [false, true, true]);
+    assert_eq!(marks(Checks { zero_workgroup_memory: false, ..all }), [true, false, true]);
+    assert_eq!(marks(Checks { bound_loops: false, ..all }), [true, true, false]);
+}
+
+#[test]
+fn zeroing_takes_as_little_code_for_a_large_array_as_for_a_small_one() {
+    let lines = |length| {
+        let declaration = format!("var<workgroup> cells: array<array<vec4f, 4>, {length}>;");
+        let body =
+            format!("var own: array<u32, {length}>; words[own[words[1]]] = u32(cells[0][0].x);");
+        ir(&compute(&declaration, &body), &Options::default()).lines().count()
+    };
+    assert_eq!(lines(100), lines(500));
+}
+
+#[test]
+fn wgpus_controls_decide_the_registers() {
+    let source = "
+        @group(0) @binding(0) var<storage, read_write> out: vec4f;
+        @group(0) @binding(1) var picture: texture_2d<f32>;
+        @group(0) @binding(2) var smoothly: sampler;
+        var<immediate> level: f32;
+        @compute @workgroup_size(1) fn main(@builtin(num_workgroups) groups: vec3u) {
+            let colour = textureSampleLevel(picture, smoothly, vec2f(groups.xy), level);
+            out = colour;
+        }";
+    let mut by_default = ranges(&ir(source, &Options::default()));
+    by_default.dedup();
+    assert_eq!(by_default, ["255 0 1", "0 1 1", "0 2 1", "255 1 1", "0 0 1"]);
+
+    let target = |binding, dynamic_offset| {
+        let target = BindTarget {
+            register: register(1, 10 + binding),
+            dynamic_offset,
+            ..BindTarget::default()
+        };
+        (ResourceBinding { group: 0, binding }, target)
+    };
+    let mut options = Options {
+        bindings: Some([target(0, Some(1)), target(1, None), target(2, None)].into()),
+        sampler_heaps: Some(SamplerHeaps {
+            standard: register(2, 0),
+            comparison: register(2, 2048),
+            index_buffers: [(0, register(3, 0))].into(),
+        }),
+        dynamic_offsets: [(0, DynamicOffsets { register: register(4, 0), count: 2 })].into(),
+        special_constants: Some(register(5, 0)),
+        immediates: Some(register(6, 0)),
+        ..Options::default()
+    };
+    let mut mapped = ranges(&ir(source, &options));
+    mapped.dedup();
+    assert_eq!(mapped, ["5 0 1", "1 11 1", "3 0 1", "2 0 2048", "6 0 1", "4 0 1", "1 10 1"]);
+
+    options.bindings = Some(BTreeMap::new());
+    let (message, place) = refusal(source, &options);
+    assert_eq!(message, "`picture` is not in the binding map");
+    assert!(place.starts_with("picture, smoothly"));
+}
+
+#[test]
+fn indices_into_root_descriptors_are_clamped() {
+    let source = compute(
+        "@group(0) @binding(1) var<uniform> rows: array<vec4u, 4>;",
+        "words[0] = rows[words[1]].x;",
+    );
+    let is_clamped = |root_descriptor| {
+        let targets = [0, 1].map(|binding| {
+            let target = BindTarget {
+                register: register(0, binding),
+                root_descriptor,
+                ..BindTarget::default()
+            };
+            (ResourceBinding { group: 0, binding }, target)
+        });
+        ir(&source, &Options { bindings: Some(targets.into()), ..Options::default() })
+            .contains("llvm.umin")
+    };
+    assert!(is_clamped(true) && !is_clamped(false));
+}
+
+#[test]
+fn a_vertex_shader_drops_what_its_pixel_shader_does_not_read() {
+    let source = "
+        struct Outputs { @builtin(position) p: vec4f, @location(0) a: f32, @location(1) b: f32 }
+        @vertex fn main() -> Outputs { return Outputs(vec4f(), 1, 2); }
+        @fragment fn paint(@location(1) b: f32) {}";
+    assert_eq!(semantics(&ir(source, &Options::default())), ["LOC", "LOC", "SV_Position"]);
+    let fragment_inputs = fragment_locations(&parse_wgsl(source).unwrap().module, "paint");
+    let text = ir(source, &Options { fragment_inputs, ..Options::default() });
+    assert_eq!(semantics(&text), ["LOC", "SV_Position"]);
+    assert!(text.contains("float 2.0") && !text.contains("float 1.0"));
+}
+
+#[test]
+fn an_invariant_position_is_computed_without_fast_math() {
+    let source =
+        "@vertex fn main(@location(0) p: vec4f) -> @builtin(position) vec4f { return p * p; }";
+    assert!(ir(source, &Options::default()).contains("fmul fast"));
+    assert!(
+        !ir(&source.replace("(position)", "(position) @invariant"), &Options::default())
+            .contains("fast")
+    );
+}
+
+#[test]
+fn overrides_need_values() {
+    let source = "override width: u32; @compute @workgroup_size(width) fn main() {}";
+    let options = Options { overrides: vec![("width".into(), 48.0)], ..Options::default() };
+    assert!(ir(source, &options).contains("\"48,1,1\""));
+    assert!(refusal(source, &Options::default()).0.contains("'width'"));
+}
+
+#[test]
+fn errors_point_at_their_cause() {
+    for mark in ["", "\u{feff}"] {
+        let unknown = format!("{mark}{}", compute("", "\r\n words[0] = missing;"));
+        assert!(refusal(&unknown, &Options::default()).1.starts_with("missing;"));
+    }
+    let old = Options { shader_model: Some(ShaderModel::new(6, 5)), ..Options::default() };
+    let wide = compute("var<workgroup> sum: atomic<u64>;", "words[0] = 1u; atomicAdd(&sum, 1lu);");
+    assert!(refusal(&wide, &old).1.starts_with("atomicAdd"));
+}
+
+#[test]
+fn ray_queries_and_mesh_shaders_are_refused_by_name() {
+    let query = compute("enable wgpu_ray_query;", "var query: ray_query; rayQueryProceed(&query);");
+    assert_eq!(refusal(&query, &Options::default()).0, "ray queries are not supported");
+    let task = "enable wgpu_mesh_shader; var<task_payload> payload: u32;
+        @task @payload(payload) @workgroup_size(1)
+        fn main() -> @builtin(mesh_task_size) vec3u { return vec3(1u); }";
+    assert_eq!(refusal(task, &Options::default()).0, "mesh and task shaders are not supported");
+}
+
+#[test]
+fn spirv_is_read() {
+    const MAIN: u32 = u32::from_le_bytes(*b"main");
+    let instructions: [(u32, &[u32]); 10] = [
+        (17, &[1]),              // OpCapability Shader
+        (14, &[0, 1]),           // OpMemoryModel Logical GLSL450
+        (15, &[5, 1, MAIN, 0]),  // OpEntryPoint GLCompute
+        (16, &[1, 17, 4, 2, 1]), // OpExecutionMode LocalSize
+        (19, &[2]),              // OpTypeVoid
+        (33, &[3, 2]),           // OpTypeFunction
+        (54, &[2, 1, 0, 3]),     // OpFunction
+        (248, &[4]),             // OpLabel
+        (253, &[]),              // OpReturn
+        (56, &[]),               // OpFunctionEnd
+    ];
+    let mut words = vec![0x0723_0203, 0x0001_0000, 0, 5, 0];
+    for (code, operands) in instructions {
+        words.push((operands.len() as u32 + 1) << 16 | code);
+        words.extend(operands);
+    }
+    let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+    let module =
+        parse_spirv(&bytes).unwrap().translate(&Options::default(), &Limits::default()).unwrap();
+    assert!(dxilc_llvm::print(&module).contains("\"4,2,1\""));
+    assert!(parse_spirv(&bytes[..bytes.len() - 8]).is_err());
+}
