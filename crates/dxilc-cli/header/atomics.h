@@ -1,17 +1,5 @@
 // The Interlocked functions, on groupshared variables and on the elements of resources.
 
-// HLSL cannot spell a reference or a pointer, but an expression can have such a type.
-namespace __place {
-template <class _T> struct _Lvalues {
-  static groupshared _T _shared;
-  static RWStructuredBuffer<_T> _buffer();
-};
-template <class _T> using _Shared = __decltype((_Lvalues<_T>::_shared));
-template <class _T> using _Device = __decltype(_Lvalues<_T>::_buffer()[0]);
-template <class _Reference> _Reference _lvalue();
-template <class _T> using _Pointer = __decltype(__builtin_addressof(_lvalue<_Device<_T> >()));
-} // namespace __place
-
 namespace hlsl {
 
 // _T and _U put off each instantiation until a call needs it. The original value is optional.
@@ -55,4 +43,3 @@ _PLACES(_COMPARE_FLOAT, InterlockedCompareExchangeFloatBitwise)
 _PLACES(_COMPARE_FLOAT, InterlockedCompareStoreFloatBitwise)
 
 } // namespace hlsl
-

@@ -12,9 +12,8 @@
 #define step(...) _step(__VA_ARGS__)
 
 namespace __dxil {
-_PURE_OP(Bfi) _PURE_OP(Dot2AddHalf) _PURE_OP(IsFinite) _PURE_OP(IsNaN) _PURE_OP(IsNormal)
-_PURE_OP(LegacyF16ToF32) _PURE_OP(LegacyF32ToF16) _PURE_OP(Msad) _PURE_OP(Pack4x8)
-_PURE_OP(Unpack4x8)
+_PURE_OP(IsFinite) _PURE_OP(IsNaN) _PURE_OP(IsNormal) _PURE_OP(LegacyF16ToF32)
+_PURE_OP(LegacyF32ToF16)
 } // namespace __dxil
 
 namespace __clang {
@@ -196,33 +195,6 @@ _OF3(_narrow) vector<_SCALAR(_F), 4> lit(_A _a, _B _b, _C _c) {
 // A type with the common element type and the given shape.
 #define _FACTOR(rows, columns) _TYPE(__form::_make(__form::_element(_F), rows, columns))
 
-#if __clang_major__ >= 22
-template <class _T, int _R, int _C> _INLINE matrix<_T, _C, _R> transpose(matrix<_T, _R, _C> _m) {
-#if __clang_major__ >= 23
-  return __builtin_hlsl_transpose(_m);
-#else
-  matrix<_T, _C, _R> _result;
-  [unroll] for (int _i = 0; _i < _R * _C; _i++) _result[_i % _C][_i / _C] = _m[_i / _C][_i % _C];
-  return _result;
-#endif
-}
-
-_OF1(_narrow) _SCALAR(_F) determinant(_A _a) {
-  const int _n = __form::_rows(_F);
-  static_assert(_n == __form::_columns(_F) && _n, "determinant takes a square matrix");
-  auto _m = _X;
-#define _MINOR(r, i, j) (_m[r * _n + i] * _m[r * _n + _n + j] - _m[r * _n + j] * _m[r * _n + _n + i])
-  if constexpr (_n == 1) return _m;
-  else if constexpr (_n == 2) return _MINOR(0, 0, 1);
-  else if constexpr (_n == 3)
-    return _m[0] * _MINOR(1, 1, 2) - _m[1] * _MINOR(1, 0, 2) + _m[2] * _MINOR(1, 0, 1);
-  else
-    return _MINOR(0, 0, 1) * _MINOR(2, 2, 3) - _MINOR(0, 0, 2) * _MINOR(2, 1, 3) +
-           _MINOR(0, 0, 3) * _MINOR(2, 1, 2) + _MINOR(0, 1, 2) * _MINOR(2, 0, 3) -
-           _MINOR(0, 1, 3) * _MINOR(2, 0, 2) + _MINOR(0, 2, 3) * _MINOR(2, 0, 1);
-}
-#endif
-
 // Of the two inner sizes, the longer is truncated.
 template <class _A, class _B, int _F = __form::_with(__form::_element(__form::_numeric(_FORM2(_A, _B))),
                                                      __form::_product(_FORM(_A), _FORM(_B)))>
@@ -255,37 +227,4 @@ _INLINE _TYPE(_F) mul(_A _a, _B _b) {
   }
 }
 
-_OF2(_uints) _TYPE(_F) AddUint64(_A _a, _B _b) { return __builtin_hlsl_adduint64(_X, _Y); }
-_INLINE int4 D3DCOLORtoUBYTE4(float4 _color) { return (int4)(_color.zyxw * 255.001953f); }
-
-_INLINE uint4 msad4(uint _reference, uint2 _source, uint4 _sum) {
-  uint3 _bits = uint3(8, 16, 24);
-  uint3 _shifted = __dxil::Bfi<uint3>(_bits, 32 - _bits, _source.y, _source.x >> _bits);
-  return __dxil::Msad<uint4>(_reference, uint4(_source.x, _shifted), _sum);
-}
-
-_ALIAS(__builtin_hlsl_dot4add_i8packed) int dot4add_i8packed(uint, uint, int);
-_ALIAS(__builtin_hlsl_dot4add_u8packed) uint dot4add_u8packed(uint, uint, uint);
-
-#define _PACK(name, mode) \
-  _OF1(_integer) uint name(_A _a) { return __dxil::Pack4x8<uint>(mode, (_FACTOR(0, 4))_a); }
-_PACK(pack_s8, 0)
-_PACK(pack_u8, 0)
-_PACK(pack_clamp_u8, 1)
-_PACK(pack_clamp_s8, 2)
-
-#define _UNPACK(T, name, mode) \
-  template <class _T = T> _INLINE _T name(uint _word) { return __dxil::Unpack4x8<_T>(mode, _word); }
-_UNPACK(uint4, unpack_u8u32, 0)
-_UNPACK(int4, unpack_s8s32, 1)
-#ifdef __HLSL_ENABLE_16_BIT
-_UNPACK(uint16_t4, unpack_u8u16, 0)
-_UNPACK(int16_t4, unpack_s8s16, 1)
-
-_INLINE float dot2add(half2 _a, half2 _b, float _sum) {
-  return __dxil::Dot2AddHalf<float>(_sum, _a, _b);
-}
-#endif
-
 } // namespace hlsl
-

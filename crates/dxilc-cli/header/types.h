@@ -10,44 +10,29 @@
 
 namespace hlsl {
 
-#define _VECTOR(T, name, n) typedef T name##n __attribute__((ext_vector_type(n)));
-#define _MATRIX(T, name, r, c) typedef T name##r##x##c __attribute__((matrix_type(r, c)));
-#if __clang_major__ >= 22
-#define _SIZED(T, name, n) \
-  _VECTOR(T, name, n) \
-  _MATRIX(T, name, n, 1) _MATRIX(T, name, n, 2) _MATRIX(T, name, n, 3) _MATRIX(T, name, n, 4)
-#else
-#define _SIZED _VECTOR
-#endif
-#define _SHAPES(T, name) _SIZED(T, name, 1) _SIZED(T, name, 2) _SIZED(T, name, 3) _SIZED(T, name, 4)
-#define _FAMILY(T, name) typedef T name; _SHAPES(T, name)
-
-_SHAPES(bool, bool)
-_SHAPES(int, int)
-_SHAPES(half, half)
-_SHAPES(float, float)
-_SHAPES(double, double)
-_FAMILY(unsigned, uint)
-_FAMILY(unsigned, dword)
-_FAMILY(int, int32_t)
-_FAMILY(unsigned, uint32_t)
-_FAMILY(long, int64_t)
-_FAMILY(unsigned long, uint64_t)
-_FAMILY(float, float32_t)
-_FAMILY(double, float64_t)
-
-// A minimum precision may be exceeded: these types have 32 bits unless 16-bit types are enabled.
-_FAMILY(half, min16float)
+// Each element type, and the name that its vectors and matrices start with.
+// A minimum precision may be exceeded: those types have 32 bits unless 16-bit types are enabled.
 #ifdef __HLSL_ENABLE_16_BIT
-_FAMILY(short, min16int)
-_FAMILY(unsigned short, min16uint)
-_FAMILY(short, int16_t)
-_FAMILY(unsigned short, uint16_t)
-_FAMILY(half, float16_t)
+#define _NARROW_TYPES(define) \
+  define(short, min16int) define(unsigned short, min16uint) \
+  define(short, int16_t) define(unsigned short, uint16_t) define(half, float16_t)
 #else
-_FAMILY(int, min16int)
-_FAMILY(unsigned, min16uint)
+#define _NARROW_TYPES(define) define(int, min16int) define(unsigned, min16uint)
 #endif
+#define _NAMED_TYPES(define) \
+  define(unsigned, uint) define(unsigned, dword) define(int, int32_t) define(unsigned, uint32_t) \
+  define(long, int64_t) define(unsigned long, uint64_t) define(float, float32_t) \
+  define(double, float64_t) define(half, min16float) _NARROW_TYPES(define)
+#define _ALL_TYPES(define) \
+  define(bool, bool) define(int, int) define(half, half) define(float, float) \
+  define(double, double) _NAMED_TYPES(define)
+
+#define _SCALAR_NAME(T, name) typedef T name;
+#define _VECTOR(T, name, n) typedef T name __attribute__((ext_vector_type(n)));
+#define _VECTORS(T, name) \
+  _VECTOR(T, name##1, 1) _VECTOR(T, name##2, 2) _VECTOR(T, name##3, 3) _VECTOR(T, name##4, 4)
+_NAMED_TYPES(_SCALAR_NAME)
+_ALL_TYPES(_VECTORS)
 
 typedef uint int8_t4_packed;
 typedef uint uint8_t4_packed;
@@ -219,4 +204,3 @@ template <class _T, int _R, int _C> _INLINE vector<_T, _R * _C> _unrolled(matrix
   _OF3(kind) _TYPE(_F) name(_A _a, _B _b, _C _c) { return (_TYPE(_F))(__VA_ARGS__); }
 #define _MAP1_TO(result, kind, name, ...) \
   _OF1(kind) _RESULT(result) name(_A _a) { return (_RESULT(result))(_LANES(result))(__VA_ARGS__); }
-

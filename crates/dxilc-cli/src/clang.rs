@@ -9,17 +9,7 @@ use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
 
 use crate::failure::{Failure, Result};
-use crate::files;
-
-pub(crate) const HEADER_NAME: &str = "hlsl.h";
-pub(crate) const HEADER: &str = concat!(
-    include_str!("../header/types.h"),
-    include_str!("../header/math.h"),
-    include_str!("../header/threads.h"),
-    include_str!("../header/atomics.h"),
-    include_str!("../header/buffers.h"),
-    include_str!("../header/heaps.h"),
-);
+use crate::{files, header};
 
 /// Less for clang to do and for us to read: lazy intrinsics, no lifetimes, no alias metadata.
 const SPEED_FLAGS: [&str; 3] =
@@ -42,21 +32,21 @@ pub(crate) struct Clang<'a> {
 }
 
 impl<'a> Clang<'a> {
-    pub(crate) fn new(input: &'a str, limit: usize) -> Result<Self> {
+    pub(crate) fn new(input: &'a str, flags: &[OsString], limit: usize) -> Result<Self> {
         let name = files::input_name(input);
         let program =
             find().ok_or_else(|| Failure::at(name, format!("no clang found. {ADVICE}")))?;
         let source = files::read(input, limit)?;
         let prepare = || {
             let scratch = TempDir::with_prefix("dxilc")?;
-            fs::write(scratch.path().join(HEADER_NAME), HEADER)?;
+            fs::write(scratch.path().join(header::NAME), header::for_source(&source, flags))?;
             if input == files::STANDARD {
                 fs::write(scratch.path().join("stdin"), source)?;
             }
             io::Result::Ok(scratch)
         };
         let scratch = prepare()
-            .map_err(|error| Failure::at(name, format!("cannot write {HEADER_NAME}: {error}")))?;
+            .map_err(|error| Failure::at(name, format!("cannot write the header: {error}")))?;
         Ok(Self { program, input, scratch })
     }
 

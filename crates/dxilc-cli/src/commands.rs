@@ -6,7 +6,7 @@ use dxilc::flags::OPTIONS;
 
 use crate::failure::{Failure, Result};
 use crate::help::{self, Row, rows};
-use crate::{arguments, batch, clang, compile, files, opt};
+use crate::{arguments, batch, compile, files, header, opt};
 
 pub(crate) struct Command {
     /// Empty for compiling, which needs no word.
@@ -68,5 +68,5 @@ fn headers(arguments: &[String], _log: &mut String) -> Result {
     let ((), operands) = arguments::parse(&[], arguments)?;
     let folder = arguments::one(&operands, "one folder")?;
     std::fs::create_dir_all(folder).map_err(|error| Failure::at(folder, error))?;
-    files::write(&Path::new(folder).join(clang::HEADER_NAME).to_string_lossy(), clang::HEADER)
+    files::write(&Path::new(folder).join(header::NAME).to_string_lossy(), header::whole())
 }

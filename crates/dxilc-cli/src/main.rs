@@ -7,6 +7,7 @@ mod commands;
 mod compile;
 mod failure;
 mod files;
+mod header;
 mod help;
 mod opt;
 

@@ -54,7 +54,7 @@ pub(super) fn compile(job: &Job, mut compiler: Compiler, log: &mut String) -> Re
     let needed = options.profile.map(|profile| Version::new(1, profile.model.minor));
     options.validator_version = options.validator_version.or(needed.max(Some(CLANG_VALIDATOR)));
 
-    let clang = Clang::new(&job.input, options.limits.input_bytes)?;
+    let clang = Clang::new(&job.input, &plain_flags, options.limits.input_bytes)?;
     let rule = clang.scratch_file("dependencies");
     let mut flags = plain_flags.clone();
     if options.debug.enabled() {

@@ -106,7 +106,7 @@ fn shells_complete_commands_and_flags() {
     let bash =
         "complete_words() { COMP_WORDS=(dxilc \"$@\") COMP_CWORD=$#; _dxilc; echo $COMPREPLY; }
         complete_words bat; complete_words a -Qstrip_ref; complete_words opt -pas";
-    let zsh = "compadd() { print -l ${(M)flags:#$PREFIX*} }
+    let zsh = "compadd() { print -l -- ${(M)flags:#$PREFIX*} }
         words=(dxilc a) PREFIX=-Qstrip_refl _dxilc | head -n 1; words=(dxilc opt) PREFIX=-pas _dxilc";
     let fish = "complete -C 'dxilc bat'; complete -C 'dxilc opt -pas'";
     for (shell, before, script, expected) in [

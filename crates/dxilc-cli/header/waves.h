@@ -1,8 +1,8 @@
-// Intrinsics that involve other threads: barriers, derivatives, waves and quads.
+// Intrinsics across the lanes of a wave or a quad, derivatives among them.
 
 namespace __dxil {
-_OP(Barrier) _OP(BarrierByMemoryType) _OP(DerivCoarseX) _OP(DerivCoarseY) _OP(DerivFineX)
-_OP(DerivFineY) _OP(IsHelperLane) _OP(QuadOp) _OP(QuadReadLaneAt) _OP(QuadVote)
+_OP(DerivCoarseX) _OP(DerivCoarseY) _OP(DerivFineX) _OP(DerivFineY) _OP(IsHelperLane) _OP(QuadOp)
+_OP(QuadReadLaneAt) _OP(QuadVote)
 _OP(WaveActiveAllEqual) _OP(WaveActiveBallot) _OP(WaveActiveBit) _OP(WaveActiveOp) _OP(WaveMatch)
 _OP(WaveMultiPrefixBitCount) _OP(WaveMultiPrefixOp) _OP(WavePrefixBitCount) _OP(WavePrefixOp)
 _OP(WaveReadLaneFirst)
@@ -19,28 +19,6 @@ _UNPROMOTED(wave_active_product) _UNPROMOTED(wave_prefix_product) _UNPROMOTED(wa
 } // namespace __clang
 
 namespace hlsl {
-
-#define _BARRIER(name, builtin, mode) \
-  _SINCE_23(_ALIAS(__builtin_hlsl_##builtin) void name();, \
-            _INLINE void name() { __dxil::Barrier<void>(mode); })
-_BARRIER(AllMemoryBarrier, all_memory_barrier, 10)
-_BARRIER(AllMemoryBarrierWithGroupSync, all_memory_barrier_with_group_sync, 11)
-_BARRIER(DeviceMemoryBarrier, device_memory_barrier, 2)
-_BARRIER(DeviceMemoryBarrierWithGroupSync, device_memory_barrier_with_group_sync, 3)
-_BARRIER(GroupMemoryBarrier, group_memory_barrier, 8)
-_ALIAS(__builtin_hlsl_group_memory_barrier_with_group_sync) void GroupMemoryBarrierWithGroupSync();
-
-#if __SHADER_TARGET_MINOR >= 8
-enum MEMORY_TYPE_FLAG {
-  UAV_MEMORY = 1,
-  GROUP_SHARED_MEMORY = 2,
-  NODE_INPUT_MEMORY = 4,
-  NODE_OUTPUT_MEMORY = 8,
-  ALL_MEMORY = 15
-};
-enum BARRIER_SEMANTIC_FLAG { GROUP_SYNC = 1, GROUP_SCOPE = 2, DEVICE_SCOPE = 4 };
-_INLINE void Barrier(uint _memory, uint _flags) { __dxil::BarrierByMemoryType<void>(_memory, _flags); }
-#endif
 
 #define _DERIVATIVE(name, builtin, op) \
   _MAP1(_narrow, name, _SINCE_22(__builtin_hlsl_elementwise_##builtin, __dxil::op<_FLAT(_F)>)(_X))
@@ -127,14 +105,4 @@ _OF1(_numeric) uint4 WaveMatch(_A _a) {
   }
 }
 
-#if __clang_major__ >= 22
-template <class _A> _INLINE uint NonUniformResourceIndex(_A _a) {
-  return __builtin_hlsl_resource_nonuniformindex((uint)_a);
-}
-
-// Clang's loads have already put the status through the check.
-_INLINE bool CheckAccessFullyMapped(uint _status) { return _status; }
-#endif
-
 } // namespace hlsl
-

@@ -1,0 +1,38 @@
+// Matrix types, and the intrinsics that only they have.
+
+#if __clang_major__ >= 22
+namespace hlsl {
+
+#define _MATRIX(T, name, r, c) typedef T name##r##x##c __attribute__((matrix_type(r, c)));
+#define _WIDE(T, name, r) \
+  _MATRIX(T, name, r, 1) _MATRIX(T, name, r, 2) _MATRIX(T, name, r, 3) _MATRIX(T, name, r, 4)
+#define _MATRICES(T, name) _WIDE(T, name, 1) _WIDE(T, name, 2) _WIDE(T, name, 3) _WIDE(T, name, 4)
+_ALL_TYPES(_MATRICES)
+
+template <class _T, int _R, int _C> _INLINE matrix<_T, _C, _R> transpose(matrix<_T, _R, _C> _m) {
+#if __clang_major__ >= 23
+  return __builtin_hlsl_transpose(_m);
+#else
+  matrix<_T, _C, _R> _result;
+  [unroll] for (int _i = 0; _i < _R * _C; _i++) _result[_i % _C][_i / _C] = _m[_i / _C][_i % _C];
+  return _result;
+#endif
+}
+
+_OF1(_narrow) _SCALAR(_F) determinant(_A _a) {
+  const int _n = __form::_rows(_F);
+  static_assert(_n == __form::_columns(_F) && _n, "determinant takes a square matrix");
+  auto _m = _X;
+#define _MINOR(r, i, j) (_m[r * _n + i] * _m[r * _n + _n + j] - _m[r * _n + j] * _m[r * _n + _n + i])
+  if constexpr (_n == 1) return _m;
+  else if constexpr (_n == 2) return _MINOR(0, 0, 1);
+  else if constexpr (_n == 3)
+    return _m[0] * _MINOR(1, 1, 2) - _m[1] * _MINOR(1, 0, 2) + _m[2] * _MINOR(1, 0, 1);
+  else
+    return _MINOR(0, 0, 1) * _MINOR(2, 2, 3) - _MINOR(0, 0, 2) * _MINOR(2, 1, 3) +
+           _MINOR(0, 0, 3) * _MINOR(2, 1, 2) + _MINOR(0, 1, 2) * _MINOR(2, 0, 3) -
+           _MINOR(0, 1, 3) * _MINOR(2, 0, 2) + _MINOR(0, 2, 3) * _MINOR(2, 0, 1);
+}
+
+} // namespace hlsl
+#endif
