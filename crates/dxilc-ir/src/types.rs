@@ -154,6 +154,17 @@ impl Types {
         *self.named.entry(name).or_insert_with(|| self.table.entries.push(TypeData::Opaque(name)))
     }
 
+    /// A new opaque struct, for a reader that learns its name later: see [`Self::give_name`].
+    pub fn unnamed(&mut self) -> Type {
+        self.table.entries.push(TypeData::Opaque(Str::EMPTY))
+    }
+
+    /// Names a struct from [`Self::unnamed`]; says whether the name was free.
+    pub fn give_name(&mut self, ty: Type, name: Str) -> bool {
+        self.table.entries[ty] = TypeData::Opaque(name);
+        self.named.insert(name, ty).is_none()
+    }
+
     /// Gives the struct of this name its body.
     pub fn define(&mut self, name: Str, fields: &[Type], packed: bool) -> Type {
         let ty = self.named(name);

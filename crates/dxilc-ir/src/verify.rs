@@ -181,9 +181,13 @@ fn check_flow(cx: &Context, body: &Body, places: &Places) -> Result<(), (Inst, &
     for &block in cfg.order() {
         for (rank, &inst) in (1..).zip(&body.blocks[block]) {
             if body[inst].op != Op::Phi {
-                let is_debug = |it: Value| body.type_of(cx, it) == Type::METADATA;
+                // A value that is passed as metadata is only described, not used.
+                let takes_metadata = || {
+                    matches!(body[inst].op, Op::Call(callee)
+                        if cx.types.signature(cx.functions[callee].ty).1.contains(&Type::METADATA))
+                };
                 let operands = body.operands(inst);
-                if !operands.iter().all(|&it| is_available(it, block, rank) || is_debug(it)) {
+                if !operands.iter().all(|&it| is_available(it, block, rank)) && !takes_metadata() {
                     return Err((inst, "a value is used where its definition may not have run"));
                 }
                 continue;

@@ -14,6 +14,14 @@ macro_rules! attributes {
                 _ => None,
             }
         }
+
+        /// The built-in attribute with this bitcode number.
+        pub(crate) fn attribute_name(code: u64) -> Option<&'static str> {
+            match code {
+                $($code => Some($name),)*
+                _ => None,
+            }
+        }
     };
 }
 
@@ -41,6 +49,9 @@ attributes! {
     103 "dead_on_return" 104 "sanitize_alloc_token" 105 "nocreateundeforpoison"
     106 "denormal_fpenv"
 }
+
+/// LLVM 3.7 knows the attributes up to `argmemonly`.
+pub(crate) const LAST_DXIL_ATTRIBUTE: u64 = 45;
 
 /// Each linkage with its keyword and its bitcode number.
 pub(crate) const LINKAGES: [(Linkage, &str, u64); 11] = [

@@ -1,16 +1,21 @@
 //! LLVM's formats: text and bitcode of LLVM 21 to 23 and of DXIL's LLVM 3.7, read into
 //! [`dxilc_ir`], and text and LLVM 3.7 bitcode written from it.
 
+mod bitcode;
+mod bitstream;
+mod budget;
 mod dwarf;
 mod keywords;
 mod print;
+mod schema;
 mod text;
 mod typing;
 mod uniquing;
 
 use dxilc_ir::{DebugKind, Limits, Module, Origin, Result};
 
-pub use print::{print, print_commented};
+pub use bitcode::write_bitcode;
+pub use print::{print, print_commented, type_name};
 
 /// What [`read`] accepts, and what it keeps beyond what compiling needs.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,5 +43,9 @@ impl ReadOptions {
 /// Reads a module from text or bitcode. It may be unsound until [`dxilc_ir::verify`] passes it.
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Module> {
     Limits::check(bytes.len(), options.limits.input_bytes, "input_bytes", Origin::default())?;
-    text::read(bytes, options)
+    if bytes.starts_with(&bitstream::MAGIC) {
+        bitcode::read(bytes, options)
+    } else {
+        text::read(bytes, options)
+    }
 }

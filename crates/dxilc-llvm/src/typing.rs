@@ -2,7 +2,7 @@
 
 use dxilc_ir::{
     Block, Body, CastOp, Const, ConstKind, Context, Inst, InstData, InstFlags, Op, Ordering,
-    Origin, Type, TypeData, Value,
+    Origin, PackedOption, SecondaryMap, Type, TypeData, Value,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -132,22 +132,43 @@ pub(crate) fn llvm_3_7_flags(data: &InstData) -> InstFlags {
     }
 }
 
-/// A phi's values as LLVM's formats list them: once for each edge. `sources` has the source of each
-/// edge into the phi's block, with equal ones together.
-pub(crate) fn phi_edges(
-    body: &Body,
-    phi: Inst,
-    sources: &[Block],
-) -> SmallVec<[(Value, Block); 8]> {
-    let mut edges: SmallVec<_> = body.incoming(phi).collect();
-    if edges.len() == sources.len() && sources.windows(2).all(|pair| pair[0] != pair[1]) {
-        return edges;
+/// The edges of a body. LLVM's formats list a phi's value once for each edge, the IR need not.
+pub(crate) struct Edges {
+    /// How many edges join a source and a target, where that is more than one.
+    parallel: FxHashMap<(Block, Block), usize>,
+    /// The phi that has last listed each source.
+    listed: SecondaryMap<Block, PackedOption<Inst>>,
+}
+
+impl Edges {
+    pub(crate) fn new(body: &Body) -> Self {
+        let mut parallel = FxHashMap::default();
+        for &source in &body.layout {
+            let Some(&last) = body.blocks[source].last() else { continue };
+            let operands = body.operands(last);
+            if body[last].op == Op::Switch || matches!(operands, [_, a, b] if a == b) {
+                for target in operands.iter().filter_map(|operand| operand.as_block()) {
+                    *parallel.entry((source, target)).or_insert(0) += 1;
+                }
+            }
+        }
+        Self { parallel, listed: SecondaryMap::new() }
     }
-    let mut counts: FxHashMap<Block, usize> =
-        sources.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).collect();
-    edges.clear();
-    for (value, source) in body.incoming(phi) {
-        edges.extend(std::iter::repeat_n((value, source), counts.insert(source, 0).unwrap_or(1)));
+
+    /// The values of a phi in `block`, once for each edge.
+    pub(crate) fn incoming(
+        &mut self,
+        body: &Body,
+        block: Block,
+        phi: Inst,
+    ) -> SmallVec<[(Value, Block); 8]> {
+        let mut edges = SmallVec::new();
+        for (value, source) in body.incoming(phi) {
+            if std::mem::replace(&mut self.listed[source], phi.into()) != phi.into() {
+                let count = self.parallel.get(&(source, block)).map_or(1, |&count| count);
+                edges.extend(std::iter::repeat_n((value, source), count));
+            }
+        }
+        edges
     }
-    edges
 }

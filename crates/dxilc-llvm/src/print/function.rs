@@ -1,5 +1,7 @@
 //! Functions and their blocks.
 
+use std::cell::RefCell;
+
 use dxilc_ir::{
     AttributeTarget, Block, Body, Func, Inst, Op, SecondaryMap, Str, Type, TypeData, Value,
     ValueKind,
@@ -8,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Printer;
 use super::values::Name;
+use crate::typing::Edges;
 
 /// The column at which a block's predecessors are listed.
 const COMMENT_COLUMN: usize = 50;
@@ -17,7 +20,8 @@ pub(super) struct Locals<'a> {
     pub(super) body: &'a Body,
     names: FxHashMap<Value, String>,
     /// The sources of the edges into each block.
-    pub(super) predecessors: SecondaryMap<Block, Vec<Block>>,
+    predecessors: SecondaryMap<Block, Vec<Block>>,
+    pub(super) edges: RefCell<Edges>,
 }
 
 impl<'a> Locals<'a> {
@@ -50,7 +54,7 @@ impl<'a> Locals<'a> {
                 }
             }
         }
-        Self { body, names, predecessors }
+        Self { body, names, predecessors, edges: Edges::new(body).into() }
     }
 
     fn name(&self, value: Value) -> &str {

@@ -7,7 +7,7 @@ use dxilc_ir::{
 use super::Printer;
 use super::function::Locals;
 use crate::keywords::FLAGS;
-use crate::typing::{failure_ordering, phi_edges};
+use crate::typing::{failure_ordering, llvm_3_7_flags};
 
 pub(super) fn opcode(op: Op) -> &'static str {
     match op {
@@ -78,10 +78,7 @@ impl Printer<'_> {
         if matches!(data.op, Op::Load | Op::Store) && data.ordering != Ordering::NotAtomic {
             self.text(" atomic");
         }
-        let mut rest = data.flags;
-        if self.cx.typed_pointers {
-            rest = crate::typing::llvm_3_7_flags(data);
-        }
+        let mut rest = if self.cx.typed_pointers { llvm_3_7_flags(data) } else { data.flags };
         for (flag, name) in FLAGS.into_iter().chain([(InstFlags::PRECISE, "precise")]) {
             if rest.contains(flag) {
                 rest -= flag;
@@ -165,7 +162,7 @@ impl Printer<'_> {
 
     fn phi(&mut self, locals: &Locals, block: Block, phi: Inst) {
         self.leading_type(locals.body[phi].ty, " ");
-        let edges = phi_edges(locals.body, phi, &locals.predecessors[block]);
+        let edges = locals.edges.borrow_mut().incoming(locals.body, block, phi);
         self.list(edges, |printer, (value, source)| {
             printer.text("[ ");
             printer.value(locals, value);

@@ -6,6 +6,7 @@ use super::values::Quoted;
 use super::{Printer, functions, globals};
 use crate::dwarf::{self, Names};
 use crate::keywords::is_name_byte;
+use crate::schema::{FieldSchema, Form, Schema};
 use crate::uniquing::{children, is_distinct};
 
 impl Printer<'_> {
@@ -103,7 +104,7 @@ impl Printer<'_> {
                 put!(self, "!{}(", node.kind.name());
                 match node.kind {
                     DebugKind::Expression => self.expression(node),
-                    _ => self.list(node.fields.iter().copied(), Self::field),
+                    _ => self.fields(node),
                 }
                 self.text(")");
             }
@@ -123,23 +124,41 @@ impl Printer<'_> {
         });
     }
 
-    fn field(&mut self, (key, field): (DebugKey, DebugField)) {
+    fn fields(&mut self, node: &DebugNode) {
+        let is_llvm_3_7 = self.cx.typed_pointers;
+        let default_tag = match node.kind {
+            DebugKind::BasicType => dwarf::TAGS.value("DW_TAG_base_type"),
+            DebugKind::TemplateValue => dwarf::TAGS.value("DW_TAG_template_value_parameter"),
+            _ => None,
+        };
+        let is_shown = |field: &&FieldSchema| {
+            let has_place = field.place(is_llvm_3_7).is_some();
+            match node.field(field.key) {
+                None | Some(DebugField::Int(0)) => has_place && field.is_required,
+                Some(DebugField::Int(tag)) if field.key == DebugKey::Tag => {
+                    has_place && Some(tag) != default_tag
+                }
+                Some(_) => has_place,
+            }
+        };
+        let fields = Schema::of(node.kind).fields.iter().filter(is_shown);
+        self.list(fields, |printer, field| printer.field(node, field));
+    }
+
+    fn field(&mut self, node: &DebugNode, &FieldSchema { key, form, .. }: &FieldSchema) {
         put!(self, "{}: ", key.name());
-        match (field, Names::of(key)) {
-            (DebugField::Md(md), _) => match self.cx.md_as_str(md) {
-                Some(text) if is_text(key) => put!(self, "{}", Quoted(text)),
-                _ => self.metadata(md),
-            },
-            (DebugField::Int(value), _)
-                if key == DebugKey::EmissionKind && self.cx.typed_pointers =>
-            {
-                put!(self, "{value}");
+        match (form, node.md(key), Names::of(key), node.int(key)) {
+            (Form::Text, ..) => put!(self, "{}", Quoted(self.cx.debug_text(node, key))),
+            (_, Some(md), ..) => self.metadata(md),
+            (Form::Ref | Form::Direct, ..) => self.text("null"),
+            (.., value) if key == DebugKey::EmissionKind && self.cx.typed_pointers => {
+                put!(self, "{value}")
             }
-            (DebugField::Int(value @ 1..), Some(names)) if names.prefix.starts_with("DI") => {
-                self.named_flags(names, value);
+            (.., Some(names), value @ 1..) if names.prefix.starts_with("DI") => {
+                self.named_flags(names, value)
             }
-            (DebugField::Int(value), Some(names)) => self.named_number(names, value),
-            (DebugField::Int(value), None) => put!(self, "{}", value as i64),
+            (.., Some(names), value) => self.named_number(names, value),
+            (.., value) => put!(self, "{}", value as i64),
         }
     }
 
@@ -159,20 +178,4 @@ impl Printer<'_> {
             self.text(if rest == 0 { "" } else { " | " });
         }
     }
-}
-
-/// Whether a string in this field is text, and not the identifier of a type.
-fn is_text(key: DebugKey) -> bool {
-    use DebugKey::*;
-    matches!(
-        key,
-        Name | LinkageName
-            | Filename
-            | Directory
-            | Producer
-            | Flags
-            | SplitDebugFilename
-            | Identifier
-            | Source
-    )
 }

@@ -36,18 +36,7 @@ pub fn print_commented(
     module: &Module,
     comment: &mut dyn FnMut(&mut String, &Body, Inst),
 ) -> String {
-    let mut printer = Printer {
-        module,
-        cx: &module.cx,
-        out: String::new(),
-        structs: Numbering::default(),
-        unnamed_globals: Numbering::default(),
-        unnamed_functions: Numbering::default(),
-        groups: Numbering::default(),
-        uniquer: Uniquer::default(),
-        nodes: Numbering::default(),
-        is_typed: SecondaryMap::new(),
-    };
+    let mut printer = Printer::new(module);
     printer.number_symbols();
     printer.number_metadata();
     printer.globals();
@@ -59,6 +48,13 @@ pub fn print_commented(
     let rest = std::mem::take(&mut printer.out);
     printer.header();
     printer.out + &rest
+}
+
+/// A type as text.
+pub fn type_name(module: &Module, ty: Type) -> String {
+    let mut printer = Printer::new(module);
+    printer.ty(ty);
+    printer.out
 }
 
 fn functions(cx: &Context) -> impl Iterator<Item = Func> {
@@ -84,7 +80,22 @@ struct Printer<'a> {
     nodes: Numbering<Md>,
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(module: &'a Module) -> Self {
+        Self {
+            module,
+            cx: &module.cx,
+            out: String::new(),
+            structs: Numbering::default(),
+            is_typed: SecondaryMap::new(),
+            unnamed_globals: Numbering::default(),
+            unnamed_functions: Numbering::default(),
+            groups: Numbering::default(),
+            uniquer: Uniquer::default(),
+            nodes: Numbering::default(),
+        }
+    }
+
     fn text(&mut self, text: &str) {
         self.out.push_str(text);
     }

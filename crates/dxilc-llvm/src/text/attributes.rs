@@ -19,12 +19,14 @@ pub(super) struct Attributes {
 pub(super) type Sink<'s> = Option<&'s mut Attributes>;
 
 impl Reader<'_> {
-    pub(super) fn notes(&mut self, Attributes { mut data, groups }: Attributes) -> Notes {
+    pub(super) fn notes(&mut self, Attributes { mut data, groups }: Attributes) -> Result<Notes> {
         for group in groups {
             // LLVM takes a group that is not defined for an empty one.
-            data.attributes.extend(self.groups.get(&group).into_iter().flatten());
+            let group = self.groups.get(&group).map_or(&[][..], Vec::as_slice);
+            self.budget.spend(group.len(), self.text.origin())?;
+            data.attributes.extend(group);
         }
-        self.cx.intern_notes(data)
+        Ok(self.cx.intern_notes(data))
     }
 
     /// `#N = { ... }`
@@ -75,8 +77,7 @@ impl Reader<'_> {
             if self.text.peek() == b'#' && self.text.ahead(1).is_ascii_digit() {
                 self.text.at += 1;
                 let group = self.text.number()?;
-                if let Some(sink) = sink.as_deref_mut().filter(|sink| !sink.groups.contains(&group))
-                {
+                if let Some(sink) = sink.as_deref_mut() {
                     sink.groups.push(group);
                 }
             } else if self.at_attribute() {

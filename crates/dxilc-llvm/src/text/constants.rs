@@ -132,13 +132,7 @@ impl Reader<'_> {
         let lane = self.typed_constant()?;
         self.text.expect(b')')?;
         let len = self.cx.types.lanes(ty).1;
-        let limit = self.options.limits.value_scalars;
-        let amount = if len as usize > self.splat_budget { usize::MAX } else { len as usize };
-        self.check_limit(amount, limit, "value_scalars")?;
-        self.splat_budget -= amount;
-        let ty = self.cx.types.vector(self.cx.constants[lane].ty, len);
-        let lanes = SmallVec::<[Const; 16]>::from_elem(lane, amount);
-        Ok(typing::aggregate(&mut self.cx, ty, &lanes))
+        Ok(self.budget.splat(&mut self.cx, lane, len, self.text.origin())?)
     }
 
     /// The rest of an expression's operands, up to its closing parenthesis.

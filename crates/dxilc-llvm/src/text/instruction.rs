@@ -266,7 +266,7 @@ impl<'a> FunctionReader<'a, '_> {
             self.bundles(data)?;
         }
         if let Some(attributes) = attributes {
-            data.notes = self.reader.notes(attributes);
+            data.notes = self.reader.notes(attributes)?;
         }
         Ok((Op::Call(self.callee(start, name, result, &types)?), result))
     }
@@ -339,6 +339,8 @@ impl<'a> FunctionReader<'a, '_> {
                 data.origin.debug = reader.metadata()?.into();
             } else if reader.text.peek() == b'!' {
                 let attachment = reader.attachment()?;
+                let old = reader.cx.notes(data.notes);
+                reader.budget.spend(old.attributes.len() + old.attachments.len(), data.origin)?;
                 let key = (data.notes, attachment);
                 data.notes = *reader.known_attachments.entry(key).or_insert_with(|| {
                     let mut notes = reader.cx.notes(data.notes).clone();

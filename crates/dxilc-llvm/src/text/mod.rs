@@ -22,6 +22,7 @@ use self::cursor::{Cursor, Name, error_at, unescape};
 use self::function::{FunctionReader, SkippedBody};
 use self::slots::Slots;
 use crate::ReadOptions;
+use crate::budget::Budget;
 use crate::keywords::DXIL_TRIPLE;
 
 /// The error is boxed to keep results small.
@@ -47,8 +48,7 @@ struct Reader<'a> {
     trusts_triple: bool,
     /// How deep the type, constant or metadata being read is nested.
     depth: usize,
-    /// How many more scalars splats may expand to.
-    splat_budget: usize,
+    budget: Budget,
     symbols: Slots<'a, Symbol>,
     /// Until all are declared, an unknown symbol only sets `saw_unknown_symbol`.
     all_declared: bool,
@@ -90,11 +90,7 @@ impl<'a> Reader<'a> {
             cx: Context::default(),
             trusts_triple,
             depth: 0,
-            splat_budget: options
-                .limits
-                .value_scalars
-                .saturating_mul(16)
-                .saturating_add(text.len()),
+            budget: Budget::new(text.len(), &options.limits),
             symbols: Slots::new(text.len()),
             all_declared: false,
             saw_unknown_symbol: false,
@@ -124,7 +120,7 @@ impl<'a> Reader<'a> {
             }
         }
         for (func, attributes) in std::mem::take(&mut self.function_attributes) {
-            self.cx.functions[func].notes = self.notes(attributes);
+            self.cx.functions[func].notes = self.notes(attributes)?;
         }
         let mut module = Module::default();
         module.bodies.resize(self.cx.functions.len());

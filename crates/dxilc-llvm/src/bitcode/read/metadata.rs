@@ -1,0 +1,194 @@
+//! Metadata, debug info included.
+
+use dxilc_ir::{DebugField, DebugKey, DebugKind, DebugNode, Md, MdData, Notes, Str, Type};
+use smallvec::SmallVec;
+
+use super::record::{self, Record, malformed};
+use super::{Reader, Result, Symbol};
+use crate::bitcode::metadata_record;
+use crate::bitstream::{BitReader, decode_signed};
+use crate::schema::{Form, Schema};
+
+/// What a metadata number stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Piece {
+    Md(Md),
+    /// The type and number of one of the function's values.
+    Local(Type, u64),
+}
+
+impl Reader<'_> {
+    /// The metadata with this number, which the open block may still define.
+    #[inline]
+    fn md(&mut self, id: u64) -> Md {
+        match usize::try_from(id).ok().and_then(|index| self.metadata.get(index)) {
+            Some(&Piece::Md(md)) => md,
+            Some(Piece::Local(..)) => self.cx.metadata.node(&[]),
+            None => *self.forward_metadata.entry(id).or_insert_with(|| self.cx.metadata.node(&[])),
+        }
+    }
+
+    #[inline]
+    fn optional_md(&mut self, number: u64) -> Option<Md> {
+        Some(self.md(number.checked_sub(1)?))
+    }
+
+    /// The metadata with this number, outside a metadata block.
+    pub(super) fn defined_md(&self, id: u64) -> Result<Md> {
+        match record::entry(&self.metadata, id, "metadata")? {
+            Piece::Md(md) => Ok(md),
+            Piece::Local(..) => malformed("metadata"),
+        }
+    }
+
+    #[inline]
+    fn define_md(&mut self, data: MdData) {
+        let id = self.metadata.len() as u64;
+        let forward =
+            if self.forward_metadata.is_empty() { None } else { self.forward_metadata.remove(&id) };
+        let md = match forward {
+            Some(md) => {
+                self.cx.metadata.set(md, data);
+                md
+            }
+            None => self.cx.metadata.push(data),
+        };
+        self.metadata.push(Piece::Md(md));
+    }
+
+    pub(super) fn metadata_block(&mut self, block: u32) -> Result<()> {
+        let mut name = None;
+        self.records(block, |reader, code, mut record| {
+            match (code, name.take()) {
+                (metadata_record::NAME, None) => name = Some(reader.text(record.0)),
+                (metadata_record::NAMED_NODE, Some(name)) => {
+                    let operands = record.0.iter().map(|&id| reader.md(id)).collect();
+                    reader.cx.metadata.named.push((name, operands));
+                }
+                (metadata_record::NAMED_NODE, _) | (_, Some(_)) => {
+                    return malformed("named metadata");
+                }
+                (metadata_record::KIND, _) => {
+                    let (id, kind) = (record.next()?, reader.text(record.0));
+                    reader.kinds.insert(id, kind);
+                }
+                (metadata_record::GLOBAL_ATTACHMENT, _) => reader.global_attachments(record)?,
+                (metadata_record::INDEX | metadata_record::INDEX_OFFSET, _) => {}
+                (metadata_record::STRINGS, _) => reader.strings(record)?,
+                _ => reader.piece(code, record)?,
+            }
+            Ok(())
+        })?;
+        self.forward_metadata.keys().min().map_or(Ok(()), |&id| record::unknown("metadata", id))
+    }
+
+    /// A blob of lengths, then of characters.
+    fn strings(&mut self, mut record: Record) -> Result<()> {
+        let (count, mut offset, blob) = (record.next()?, record.next()?, self.bits.blob());
+        let mut lengths = BitReader::raw(record::slice(blob, 0, offset)?);
+        self.spend(blob.len())?;
+        for _ in 0..count {
+            if lengths.bits_left() == 0 {
+                return malformed("metadata strings");
+            }
+            let text = record::slice(blob, offset, lengths.vbr(6))?;
+            offset += text.len() as u64;
+            let text = self.intern(text);
+            self.define_md(MdData::String(text));
+        }
+        Ok(())
+    }
+
+    fn piece(&mut self, code: u32, mut record: Record) -> Result<()> {
+        let data = match code {
+            metadata_record::STRING => MdData::String(self.text(record.0)),
+            metadata_record::VALUE => {
+                let (ty, id) = (self.ty(record.next()?)?, record.next()?);
+                let known = usize::try_from(id).ok().and_then(|index| self.values.get(index));
+                match known.and_then(|value| value.as_const()) {
+                    Some(constant) if self.cx.constants[constant].ty == ty => {
+                        MdData::Value(constant)
+                    }
+                    Some(_) => return malformed("metadata value"),
+                    None => {
+                        self.metadata.push(Piece::Local(ty, id));
+                        return Ok(());
+                    }
+                }
+            }
+            metadata_record::NODE | metadata_record::DISTINCT_NODE => MdData::Node {
+                distinct: code == metadata_record::DISTINCT_NODE,
+                operands: record.0.iter().map(|&number| self.optional_md(number)).collect(),
+            },
+            _ => match Schema::with_code(code).filter(|schema| self.options.keeps(schema.kind)) {
+                Some(schema) => MdData::Debug(self.debug_node(schema, record)),
+                None => MdData::Node { distinct: false, operands: [].into() },
+            },
+        };
+        self.define_md(data);
+        Ok(())
+    }
+
+    fn debug_node(&mut self, schema: &Schema, record: Record) -> DebugNode {
+        let mut fields = SmallVec::<[(DebugKey, DebugField); 20]>::new();
+        for field in schema.fields {
+            let stored = field.place(self.cx.typed_pointers).map(|place| record.get(place));
+            let value = stored.and_then(|stored| self.debug_field(field.form, stored));
+            fields.extend(value.filter(|&it| it != DebugField::Int(0)).map(|it| (field.key, it)));
+        }
+        if schema.kind == DebugKind::Expression {
+            fields.extend(
+                record.0.iter().skip(1).map(|&it| (DebugKey::Operand, DebugField::Int(it))),
+            );
+        }
+        DebugNode {
+            kind: schema.kind,
+            distinct: record.get(0) & 1 != 0,
+            fields: fields.as_slice().into(),
+        }
+    }
+
+    fn debug_field(&mut self, form: Form, stored: u64) -> Option<DebugField> {
+        Some(match (form, self.cx.typed_pointers) {
+            (Form::Int, _) | (Form::Size, true) => DebugField::Int(stored),
+            (Form::Ref | Form::Text, _) => DebugField::Md(self.optional_md(stored)?),
+            (Form::Direct, _) => DebugField::Md(self.md(stored)),
+            (Form::Signed | Form::Bound, true) => {
+                DebugField::Int((stored >> 1) ^ (stored & 1).wrapping_neg())
+            }
+            (Form::Signed, false) => DebugField::Int(decode_signed(stored) as u64),
+            (Form::Size | Form::Bound, false) => {
+                let md = self.optional_md(stored)?;
+                self.cx.md_as_bits(md).map_or(DebugField::Md(md), DebugField::Int)
+            }
+        })
+    }
+
+    fn global_attachments(&mut self, mut record: Record) -> Result<()> {
+        match self.symbol(record.next()?)? {
+            Symbol::Global(global) => {
+                self.cx.globals[global].notes =
+                    self.attach(self.cx.globals[global].notes, record)?;
+            }
+            Symbol::Function(func) => {
+                self.cx.functions[func].notes =
+                    self.attach(self.cx.functions[func].notes, record)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `notes` with the attachments in a record of kinds and nodes.
+    pub(super) fn attach(&mut self, notes: Notes, mut record: Record) -> Result<Notes> {
+        let mut data = self.cx.notes(notes).clone();
+        self.spend(data.attributes.len() + data.attachments.len())?;
+        while let Some(id) = record.optional() {
+            let kind: Str = self
+                .kinds
+                .get(&id)
+                .map_or_else(|| record::unknown("metadata kind", id), |&it| Ok(it))?;
+            data.attachments.push((kind, self.defined_md(record.next()?)?));
+        }
+        Ok(self.cx.intern_notes(data))
+    }
+}
