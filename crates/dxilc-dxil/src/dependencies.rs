@@ -61,6 +61,35 @@ pub fn compute_dependencies(module: &Module, program: &Program) -> Vec<u32> {
     [input_count, output_count].into_iter().chain(masks).collect()
 }
 
+impl Program {
+    /// The tables of `dx.viewIdState`: one for each stream, then one for the third signature.
+    pub fn dependency_tables(&self) -> impl Iterator<Item = DependencyTable<'_>> {
+        let (&inputs, mut rest) = self.dependencies.split_first().unwrap_or((&0, &[]));
+        let mut first_outputs = None;
+        std::iter::from_fn(move || {
+            let count = *rest.split_off_first()?;
+            // A domain shader's second table leads from its patch constants to its outputs.
+            let reversed = first_outputs.replace(count).filter(|_| self.stage == Stage::Domain);
+            let (inputs, outputs) = reversed.map_or((inputs, count), |outputs| (count, outputs));
+            let words = outputs.div_ceil(32) as usize;
+            let has_view = self.flags.contains(ShaderFlags::VIEW_ID) && reversed.is_none();
+            let view_mask = rest.split_off(..if has_view { words } else { 0 })?;
+            let masks = rest.split_off(..words.checked_mul(inputs as usize)?)?;
+            Some(DependencyTable { inputs, outputs, view_mask, masks })
+        })
+    }
+}
+
+/// Which of some outputs depend on the view, and on each of some inputs.
+#[derive(Default)]
+pub struct DependencyTable<'a> {
+    pub inputs: u32,
+    pub outputs: u32,
+    pub view_mask: &'a [u32],
+    /// A mask of outputs for each input.
+    pub masks: &'a [u32],
+}
+
 /// One more than the last scalar of a signature, which counts four to a row.
 fn scalar_count(signature: &Signature) -> u32 {
     let ends = signature.elements.iter().filter_map(|element| {

@@ -30,6 +30,7 @@ impl Program {
             self.use_resource_variables(module)?;
         }
         self.record_flags(module);
+        self.mark_used_members(module);
         if self.validator_version().at_least(1, 1) {
             self.dependencies = compute_dependencies(module, self);
         }

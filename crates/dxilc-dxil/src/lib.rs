@@ -19,6 +19,7 @@ mod finish;
 mod flags;
 mod handles;
 mod io;
+mod layout;
 mod library;
 mod lower;
 mod metadata;
@@ -27,14 +28,16 @@ mod parts;
 mod pointers;
 mod program;
 mod raise;
+mod reflection;
 mod resource;
 mod signature;
 mod symbols;
 mod triple;
 
+pub use annotations::Matrix;
 pub use barrier::BarrierNeeds;
 pub use compatibility::Compatibility;
-pub use dependencies::compute_dependencies;
+pub use dependencies::{DependencyTable, compute_dependencies};
 pub use describe::{describe_flags, describe_metadata};
 pub use entry::{
     Entry, Geometry, Mesh, Node, NodeId, NodePort, NodeRecord, Tessellation, WaveSize,
@@ -42,6 +45,7 @@ pub use entry::{
 pub use finish::prepare;
 pub use flags::FlagAnalysis;
 pub use handles::{Handle, Handles};
+pub use layout::{Shape, Variable};
 pub use lower::{Lowered, lower};
 pub use metadata::Fields;
 pub use pack::{Conflict, Registers};
@@ -49,6 +53,7 @@ pub use program::{Options, Program};
 pub use raise::raise;
 pub use resource::{Binding, Resource, ResourceType, Resources};
 pub use signature::{Element, Signature};
+pub use symbols::plain_name;
 
 /// The address space of groupshared memory.
 const GROUPSHARED_SPACE: u32 = 3;

@@ -61,6 +61,11 @@ impl Program {
         parts
     }
 
+    /// All parts of a container around the bitcode of a module whose calls were raised since.
+    pub fn parts(&self, module: &Module, bitcode: &[u8]) -> Vec<Part<'static>> {
+        Parts::new(module, self).around(bitcode)
+    }
+
     /// Bitcode under this program's header: the contents of DXIL, ILDB or STAT.
     pub fn program_part<'a>(&self, bitcode: &'a [u8]) -> ProgramPart<'a> {
         let &Self { stage, shader_model, dxil_version, .. } = self;

@@ -62,6 +62,7 @@ impl Program {
             names: &self.member_names,
             annotations: &mut self.annotations,
             converted: FxHashMap::default(),
+            renamed: 0,
         };
         // Cbuffers come first, so a struct that buffers share with them has their offsets.
         for resource in self.resources.iter_mut().filter(|resource| resource.symbol.is_none()) {
@@ -86,7 +87,7 @@ impl Resource {
 
 impl ResourceType {
     /// The name of the HLSL class, as a prefix and the rest.
-    fn class_name(&self) -> [&'static str; 2] {
+    pub fn class_name(&self) -> [&'static str; 2] {
         use ResourceKind::*;
         let prefix = match self.class {
             ResourceClass::Uav if self.rasterizer_ordered => "RasterizerOrdered",
@@ -112,6 +113,8 @@ struct SymbolBuilder<'a> {
     annotations: &'a mut Annotations,
     /// The result for each struct of the input.
     converted: FxHashMap<Type, Type>,
+    /// How many names were found taken.
+    renamed: u32,
 }
 
 impl SymbolBuilder<'_> {
@@ -133,9 +136,9 @@ impl SymbolBuilder<'_> {
             kind if kind.is_typed() => {
                 let element = self.typed_element(resource);
                 let name = ["class.", prefix, name, "<", &self.cx.overload_suffix(element), ">"];
-                self.define(&name.concat(), &[element])
+                self.define(&name.concat(), &[element], false)
             }
-            _ => self.define(&["struct.", prefix, name].concat(), &[Type::I32]),
+            _ => self.define(&["struct.", prefix, name].concat(), &[Type::I32], false),
         }
     }
 
@@ -166,7 +169,7 @@ impl SymbolBuilder<'_> {
 
     /// An annotated struct of one field.
     fn wrap(&mut self, name: &str, field: &str, element: Type, size: u32) -> Type {
-        let ty = self.define(name, &[element]);
+        let ty = self.define(name, &[element], false);
         let component_type = component_type(self.cx, element);
         let field =
             FieldAnnotation { name: field.to_owned(), component_type, ..Default::default() };
@@ -177,13 +180,21 @@ impl SymbolBuilder<'_> {
     }
 
     /// The struct with these fields and this name, or a name like it if that is taken.
-    fn define(&mut self, name: &str, fields: &[Type]) -> Type {
-        let mut ty = self.cx.named_struct(name, fields);
-        while !matches!(&self.cx.types[ty], TypeData::Struct { fields: its, packed: false, .. } if **its == *fields)
-        {
-            ty = self.cx.named_struct(&format!("{name}.{}", self.cx.types.iter().len()), fields);
+    fn define(&mut self, name: &str, fields: &[Type], packed: bool) -> Type {
+        let mut candidate = self.cx.strings.intern(name);
+        loop {
+            let ty = self.cx.types.named(candidate);
+            match &self.cx.types[ty] {
+                TypeData::Opaque(_) => return self.cx.types.define(candidate, fields, packed),
+                TypeData::Struct { fields: its, packed: is_packed, .. }
+                    if **its == *fields && *is_packed == packed =>
+                {
+                    return ty;
+                }
+                _ => self.renamed += 1,
+            }
+            candidate = self.cx.strings.intern(&format!("{name}.{}", self.renamed));
         }
-        ty
     }
 
     /// A struct's name without the prefixes that compilers add; empty for any other type.
@@ -294,14 +305,15 @@ impl SymbolBuilder<'_> {
             fields.push(field);
         }
         let size = stated.first().copied().unwrap_or_else(|| self.layouts.size(self.cx, plain));
-        let converted = self.define(name, &types);
+        let packed = matches!(self.cx.types[plain], TypeData::Struct { packed: true, .. });
+        let converted = self.define(name, &types, packed);
         self.annotations.entry(converted).or_insert(StructAnnotation { size, fields });
         converted
     }
 }
 
 /// A struct's name as its source has it.
-pub(crate) fn plain_name(name: &str) -> &str {
+pub fn plain_name(name: &str) -> &str {
     let prefixes = ["dx.alignment.legacy.", "hostlayout.", "struct.", "class."];
     prefixes.iter().fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name))
 }

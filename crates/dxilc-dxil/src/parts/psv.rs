@@ -59,7 +59,7 @@ impl Program {
         psv.elements = entry.signatures.each_ref().map(|signature| {
             signature.elements.iter().take(u8::MAX.into()).map(|it| self.psv_element(it)).collect()
         });
-        psv.dependencies = self.dependency_tables(psv, entry.stage, third_rows);
+        psv.dependencies = self.psv_dependencies(psv, entry.stage, third_rows);
     }
 
     fn psv_element<'a>(&self, element: &'a Element) -> PsvElement<'a> {
@@ -77,7 +77,7 @@ impl Program {
     }
 
     /// Rearranges `dx.viewIdState`: all masks of the view come first, and tables count whole rows.
-    fn dependency_tables(&self, psv: &Psv, stage: Stage, third_rows: u8) -> Vec<u32> {
+    fn psv_dependencies(&self, psv: &Psv, stage: Stage, third_rows: u8) -> Vec<u32> {
         let (mut view_masks, mut tables) = (Vec::new(), Vec::new());
         let streams = if stage == Stage::Geometry { 4 } else { 1 };
         let mut rows: Vec<_> =
@@ -87,7 +87,7 @@ impl Program {
             Stage::Domain => rows.push((third_rows, psv.output_rows[0])),
             _ => {}
         }
-        let mut stated = self.dependency_tables_in_order();
+        let mut stated = self.dependency_tables();
         for (index, (input_rows, output_rows)) in rows.into_iter().enumerate() {
             let table = stated.next().unwrap_or_default();
             let words = usize::from(output_rows).div_ceil(8);
@@ -102,31 +102,6 @@ impl Program {
         view_masks.append(&mut tables);
         view_masks
     }
-
-    /// The tables of `dx.viewIdState`: one for each stream, then one for the third signature.
-    pub(crate) fn dependency_tables_in_order(&self) -> impl Iterator<Item = DependencyTable<'_>> {
-        let (&inputs, mut rest) = self.dependencies.split_first().unwrap_or((&0, &[]));
-        let mut first_outputs = None;
-        std::iter::from_fn(move || {
-            let count = *rest.split_off_first()?;
-            // A domain shader's second table leads from its patch constants to its outputs.
-            let reversed = first_outputs.replace(count).filter(|_| self.stage == Stage::Domain);
-            let (inputs, outputs) = reversed.map_or((inputs, count), |outputs| (count, outputs));
-            let words = outputs.div_ceil(32) as usize;
-            let has_view = self.flags.contains(ShaderFlags::VIEW_ID) && reversed.is_none();
-            let view_mask = rest.split_off(..if has_view { words } else { 0 })?;
-            let masks = rest.split_off(..words.checked_mul(inputs as usize)?)?;
-            Some(DependencyTable { view_mask, masks })
-        })
-    }
-}
-
-/// Which of some outputs depend on the view, and on each of some inputs.
-#[derive(Default)]
-pub(crate) struct DependencyTable<'a> {
-    pub(crate) view_mask: &'a [u32],
-    /// A mask of outputs for each input.
-    pub(crate) masks: &'a [u32],
 }
 
 fn view(ty: &ResourceType) -> PsvResourceType {
