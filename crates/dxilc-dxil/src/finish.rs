@@ -90,8 +90,7 @@ impl Program {
     /// Refuses ranges that overlap, and a root signature that does not cover them.
     fn check_bindings(&self, cx: &Context) -> Result<()> {
         for &class in ResourceClass::ALL {
-            // A library's entries may each use the same registers for something else.
-            if self.resources[class].len() > 1 && !self.is_library() {
+            if self.resources[class].len() > 1 {
                 check_overlaps(self.resources[class].iter().collect())?;
             }
         }

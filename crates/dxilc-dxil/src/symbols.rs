@@ -41,11 +41,7 @@ fn member(fields: Fields) -> Result<FieldAnnotation> {
     Ok(FieldAnnotation {
         name: fields.string(0)?.to_owned(),
         component_type: Some(component_type).filter(|&ty| ty != ComponentType::Invalid),
-        matrix: matrix.map(|[rows, columns, order]| Matrix {
-            rows,
-            columns,
-            row_major: order == 1,
-        }),
+        matrix: matrix.map(Matrix::from_words),
         ..Default::default()
     })
 }

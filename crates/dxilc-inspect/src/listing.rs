@@ -38,7 +38,7 @@ fn module_tables(out: &mut String, module: &Module, reflection: &Module) -> Resu
             state::signatures(out, &program);
             resources::definitions(out, &reflected, &reflection.cx)?;
             resources::bindings(out, &reflected);
-            state::dependencies(out, &program);
+            state::dependencies(out, &reflected);
         }
         Err(error) => say!(out, "; no tables: {error}"),
     }

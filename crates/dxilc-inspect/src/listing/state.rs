@@ -93,7 +93,7 @@ pub(super) fn subobjects(out: &mut String, subobjects: &[Subobject]) {
     out.push_str(";\n; Subobjects:\n;\n");
     for Subobject { name, kind } in subobjects {
         let (kind, contents) = subobject(kind);
-        say!(out, "; {kind} {name} = {{ {contents} }};");
+        say!(out, ";  {kind} {name} = {{ {contents} }};");
     }
     out.push_str(";\n");
 }
