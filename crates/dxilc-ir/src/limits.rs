@@ -19,6 +19,8 @@ pub struct Limits {
     pub instructions: usize,
     /// Iterations of a loop that is unrolled whole. A longer loop stays a loop.
     pub unrolled_iterations: usize,
+    /// Levels that naga may recurse to on WGSL or SPIR-V, as for a chain of operators or `else if`.
+    pub naga_depth: usize,
 }
 
 impl Default for Limits {
@@ -31,6 +33,7 @@ impl Default for Limits {
             value_scalars: 1 << 16,
             instructions: 8 << 20,
             unrolled_iterations: 4096,
+            naga_depth: 1 << 15,
         }
     }
 }

@@ -29,6 +29,7 @@ mod options;
 mod parse;
 mod resources;
 mod signature;
+mod stack;
 mod statement;
 mod subgroup;
 mod types;
@@ -42,6 +43,7 @@ pub use options::{
     fragment_locations,
 };
 pub use parse::{Shader, parse_spirv, parse_wgsl};
+pub use stack::Depth;
 
 use dxilc_ir::{Error, Origin};
 

@@ -44,6 +44,8 @@ fn relocated(mut error: Error, preamble: usize) -> Error {
 
 /// Parses and validates WGSL. The origin of an error is a byte offset in `source`.
 ///
+/// For untrusted input, see [`Depth`](crate::Depth).
+///
 /// `f64` and `binding_array` need no `enable` directive, so shaders for older wgpu still compile.
 pub fn parse_wgsl(source: &str) -> Result<Shader> {
     // Spaces in place of a byte order mark keep the offsets.

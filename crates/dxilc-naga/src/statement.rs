@@ -27,7 +27,8 @@ pub(crate) struct Flow {
 impl<'m> Emitter<'_, 'm> {
     pub(crate) fn block(&mut self, mut block: &'m naga::Block) -> Result<()> {
         self.flow.depth += 1;
-        Limits::check(self.flow.depth, self.unit.limits.nesting, "nesting", self.code.origin)?;
+        // A `for` is two of naga's blocks.
+        Limits::check(self.flow.depth / 2, self.unit.limits.nesting, "nesting", self.code.origin)?;
         // A final `if` goes on with its `else` here: a chain of `else if` is no deeper than one.
         let mut end = None;
         loop {

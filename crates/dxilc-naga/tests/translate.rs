@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use dxilc_ir::{Limits, Result};
 use dxilc_naga::{
-    BindTarget, Checks, DynamicOffsets, Options, Register, SamplerHeaps, fragment_locations,
+    BindTarget, Checks, Depth, DynamicOffsets, Options, Register, SamplerHeaps, fragment_locations,
     parse_spirv, parse_wgsl,
 };
 use dxilc_spec::{ShaderModel, Stage};
@@ -284,4 +284,30 @@ fn spirv_is_read() {
         parse_spirv(&bytes).unwrap().translate(&Options::default(), &Limits::default()).unwrap();
     assert!(dxilc_llvm::print(&module).contains("\"4,2,1\""));
     assert!(parse_spirv(&bytes[..bytes.len() - 8]).is_err());
+}
+
+#[test]
+fn long_chains_get_a_stack_that_fits_or_are_refused() {
+    let chains = [
+        format!(
+            "words[0] = words[1]{};",
+            " + array<u32, 1>()[0] /* ; /* } */ ; */ // ;\n".repeat(2000)
+        ),
+        format!(
+            "if words[0] == 0u {{}} {}",
+            "else if words[0] == 1u { words[1] = 1u; }".repeat(2000)
+        ),
+    ];
+    for chain in chains {
+        let source = compute("", &chain);
+        let translate =
+            |limits| Depth::of_wgsl(&source).run(&limits, || try_ir(&source, &Options::default()));
+        assert!(translate(Limits::default()).unwrap().is_ok());
+        let error = translate(Limits { naga_depth: 2000, ..Limits::default() }).unwrap_err();
+        assert!(error.message.contains("naga_depth"));
+    }
+    let flat = compute("", &"if words[0] == 0u { words[1] = array(-1, -2)[0] + 1; }".repeat(2000));
+    assert!(
+        Depth::of_wgsl(&flat).run(&Limits { naga_depth: 16, ..Limits::default() }, || ()).is_ok()
+    );
 }

@@ -185,6 +185,7 @@ fn set_limit(limits: &mut Limits, setting: &str) -> Result<(), String> {
         value_scalars,
         instructions,
         unrolled_iterations,
+        naga_depth,
     } = limits;
     let limit = match name {
         "input_bytes" => input_bytes,
@@ -194,6 +195,7 @@ fn set_limit(limits: &mut Limits, setting: &str) -> Result<(), String> {
         "value_scalars" => value_scalars,
         "instructions" => instructions,
         "unrolled_iterations" => unrolled_iterations,
+        "naga_depth" => naga_depth,
         _ => return Err(format!("there is no limit `{name}`")),
     };
     *limit = number.parse().map_err(|_| format!("`{number}` is not a number"))?;

@@ -2,6 +2,7 @@
 
 use dxilc_ir::{Error, Limits, Origin};
 use dxilc_naga::naga::{Module, valid::ModuleInfo};
+use dxilc_naga::{Depth, parse_spirv, parse_wgsl};
 
 use crate::compiler::verified;
 use crate::{Compiler, Diagnostic, Language, Shader, Source, Timings};
@@ -28,14 +29,25 @@ impl Compiler {
         source: Source,
         mut timings: Timings,
     ) -> Result<Shader, Diagnostic> {
-        let shader = timings.time("read", || parse(source, &self.options.limits));
+        let is_text = source.language == Language::Wgsl;
         // SPIR-V has no lines to point at.
-        let text = Source {
-            bytes: if source.language == Language::Wgsl { source.bytes } else { &[] },
-            ..source
+        let text = Source { bytes: if is_text { source.bytes } else { &[] }, ..source };
+        let locate = |error| Diagnostic::locate(&error, text, None);
+        let limits = &self.options.limits;
+        Limits::check(source.bytes.len(), limits.input_bytes, "input_bytes", Origin::default())
+            .map_err(locate)?;
+        let wgsl = str::from_utf8(text.bytes).map_err(|error| {
+            locate(Error::new(Origin::at(error.valid_up_to()), "WGSL must be UTF-8"))
+        })?;
+        let depth = if is_text { Depth::of_wgsl(wgsl) } else { Depth::of_spirv(source.bytes) };
+        let compile = || {
+            let parse = || if is_text { parse_wgsl(wgsl) } else { parse_spirv(source.bytes) };
+            let shader = timings.time("read", parse).map_err(locate)?;
+            self.compile_translated(text, timings, |options, limits| {
+                shader.translate(options, limits)
+            })
         };
-        let shader = shader.map_err(|error| Diagnostic::locate(&error, text, None))?;
-        self.compile_translated(text, timings, |options, limits| shader.translate(options, limits))
+        depth.run(limits, compile).map_err(locate)?
     }
 
     fn compile_translated(
@@ -59,17 +71,6 @@ impl Compiler {
         })?;
         self.finish(module, source, timings)
     }
-}
-
-fn parse(source: Source, limits: &Limits) -> Result<dxilc_naga::Shader, Error> {
-    Limits::check(source.bytes.len(), limits.input_bytes, "input_bytes", Origin::default())?;
-    if source.language == Language::SpirV {
-        return dxilc_naga::parse_spirv(source.bytes);
-    }
-    let text = str::from_utf8(source.bytes);
-    dxilc_naga::parse_wgsl(
-        text.map_err(|error| Error::new(Origin::at(error.valid_up_to()), "WGSL must be UTF-8"))?,
-    )
 }
 
 pub(crate) fn set_override(options: &mut dxilc_naga::Options, setting: &str) -> Result<(), String> {
