@@ -45,11 +45,11 @@ typedef struct DxilcResult {
   const uint8_t *pdb;
   size_t pdb_size;
   /**
-   * The whole message, ready to print; empty on success.
+   * Every message, ready to print; empty on success.
    */
   const char *message;
   /**
-   * The file that the message is about; empty if there is none.
+   * The file that the first message is about; empty if there is none.
    */
   const char *file;
   /**
@@ -86,6 +86,14 @@ struct DxilcResult *dxilc_compile(const char *name,
  * `name` must be a string, and `container` must hold `size` bytes.
  */
 struct DxilcResult *dxilc_disassemble(const char *name, const void *container, size_t size);
+
+/**
+ * Checks a container against Microsoft's rules. The output is the container, signed anew.
+ *
+ * # Safety
+ * `name` must be a string, and `container` must hold `size` bytes.
+ */
+struct DxilcResult *dxilc_validate_and_sign(const char *name, const void *container, size_t size);
 
 /**
  * The library's version, such as `"0.1.0"`.

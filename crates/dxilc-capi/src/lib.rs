@@ -50,8 +50,28 @@ pub unsafe extern "C" fn dxilc_disassemble(
     container: *const c_void,
     size: usize,
 ) -> *mut DxilcResult {
-    // SAFETY: the caller vouches for each pointer.
-    guarded(|| Ok(dxilc::disassemble(unsafe { input(name, container, size) }?)?.into()))
+    guarded(|| {
+        // SAFETY: the caller vouches for each pointer.
+        let container = unsafe { input(name, container, size) }?;
+        Ok(Compiler::default().disassemble(container)?.into())
+    })
+}
+
+/// Checks a container against Microsoft's rules. The output is the container, signed anew.
+///
+/// # Safety
+/// `name` must be a string, and `container` must hold `size` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxilc_validate_and_sign(
+    name: *const c_char,
+    container: *const c_void,
+    size: usize,
+) -> *mut DxilcResult {
+    guarded(|| {
+        // SAFETY: the caller vouches for each pointer.
+        let container = unsafe { input(name, container, size) }?;
+        Ok(Product { output: Compiler::default().sign(container)?, pdb: None })
+    })
 }
 
 /// The library's version, such as `"0.1.0"`.

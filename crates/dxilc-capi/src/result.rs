@@ -28,9 +28,9 @@ pub struct DxilcResult {
     /// The PDB, if `-Fd` asked for one and the input has debug information; otherwise null.
     pub pdb: *const u8,
     pub pdb_size: usize,
-    /// The whole message, ready to print; empty on success.
+    /// Every message, ready to print; empty on success.
     pub message: *const c_char,
-    /// The file that the message is about; empty if there is none.
+    /// The file that the first message is about; empty if there is none.
     pub file: *const c_char,
     /// The place in that file, counted from 1; both are 0 if there is none.
     pub line: usize,
@@ -50,14 +50,20 @@ impl From<String> for Product {
 }
 
 pub(crate) enum Failure {
-    Refused(Diagnostic),
+    Refused(Vec<Diagnostic>),
     Usage(UsageError),
     Panic,
 }
 
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self::Refused(diagnostic)
+        Self::Refused(vec![diagnostic])
+    }
+}
+
+impl From<Vec<Diagnostic>> for Failure {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        Self::Refused(diagnostics)
     }
 }
 
@@ -77,7 +83,10 @@ struct Owner {
 pub(crate) fn hand_over(outcome: Result<Product, Failure>) -> *mut DxilcResult {
     let (status, message, diagnostic) = match &outcome {
         Ok(_) => (DxilcStatus::Ok, String::new(), None),
-        Err(Failure::Refused(why)) => (DxilcStatus::Refused, why.to_string(), Some(why)),
+        Err(Failure::Refused(why)) => {
+            let messages: Vec<_> = why.iter().map(Diagnostic::to_string).collect();
+            (DxilcStatus::Refused, messages.join("\n"), why.first())
+        }
         Err(Failure::Usage(why)) => (DxilcStatus::Usage, format!("error: {why}"), None),
         Err(Failure::Panic) => (DxilcStatus::Internal, "error: dxilc panicked".into(), None),
     };

@@ -6,7 +6,7 @@ use dxilc::flags::OPTIONS;
 
 use crate::failure::{Failure, Result};
 use crate::help::{self, Row, rows};
-use crate::{arguments, batch, compile, files, header, opt};
+use crate::{arguments, batch, compile, files, header, inspect, opt};
 
 pub(crate) struct Command {
     /// Empty for compiling, which needs no word.
@@ -32,6 +32,20 @@ pub(crate) const NAMED: &[Command] = &[
         summary: "Compile on all cores; each line of LIST is one command line",
         flags: || rows(batch::FLAGS),
         run: batch::run,
+    },
+    Command {
+        name: "validate",
+        usage: "FILE... [--sign]",
+        summary: "Check containers against Microsoft's rules",
+        flags: || rows(inspect::SIGN),
+        run: inspect::validate,
+    },
+    Command {
+        name: "dis",
+        usage: "FILE [-o OUT]",
+        summary: "Print a container as text",
+        flags: || rows(inspect::OUTPUT),
+        run: inspect::disassemble,
     },
     Command {
         name: "opt",

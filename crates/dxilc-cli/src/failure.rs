@@ -11,7 +11,7 @@ pub(crate) enum Failure {
     /// The command line is wrong.
     Usage(String),
     /// The input was refused, or a file or clang failed us.
-    Refused(Diagnostic),
+    Refused(Vec<Diagnostic>),
     /// The reasons are already in the log.
     Logged,
 }
@@ -22,7 +22,7 @@ impl Failure {
     }
 
     pub(crate) fn at(file: &str, message: impl Display) -> Self {
-        Self::Refused(Diagnostic::new(file, message))
+        Diagnostic::new(file, message).into()
     }
 
     /// Logs the reason, and returns the exit status.
@@ -32,8 +32,8 @@ impl Failure {
                 *log += &format!("dxilc: error: {message}\nTry `dxilc --help`.\n");
                 2
             }
-            Self::Refused(diagnostic) => {
-                *log += &format!("{diagnostic}\n");
+            Self::Refused(diagnostics) => {
+                log.extend(diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n")));
                 1
             }
             Self::Logged => 1,
@@ -43,7 +43,13 @@ impl Failure {
 
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self::Refused(diagnostic)
+        Self::Refused(vec![diagnostic])
+    }
+}
+
+impl From<Vec<Diagnostic>> for Failure {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        Self::Refused(diagnostics)
     }
 }
 

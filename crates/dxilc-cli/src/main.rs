@@ -9,6 +9,7 @@ mod failure;
 mod files;
 mod header;
 mod help;
+mod inspect;
 mod opt;
 
 use std::io::Write;

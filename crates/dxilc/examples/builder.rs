@@ -41,7 +41,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 #[test]
 fn the_shader_multiplies_and_stores() {
-    let shader = dxilc::Compiler::default().compile_module(squares()).unwrap();
-    let listing = dxilc::disassemble(dxilc::Source::new("squares", &shader.container)).unwrap();
+    let compiler = dxilc::Compiler::default();
+    let shader = compiler.compile_module(squares()).unwrap();
+    let listing = compiler.disassemble(dxilc::Source::new("squares", &shader.container)).unwrap();
     assert!(listing.contains("mul i32") && listing.contains("@dx.op.bufferStore.i32"), "{listing}");
 }

@@ -19,7 +19,7 @@ pub use dxilc_ir::Limits;
 #[cfg(feature = "naga")]
 pub use dxilc_naga::{self as wgsl, naga};
 pub use dxilc_spec as spec;
-pub use inspect::disassemble;
+pub use inspect::Validated;
 pub use options::{DebugOptions, Denormals, Options, Profile};
 pub use pipeline::pass_names;
 pub use shader::Shader;

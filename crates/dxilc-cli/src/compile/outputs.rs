@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, is_separator};
 
-use dxilc::{Options, Shader};
+use dxilc::{Compiler, Options, Shader, Source};
 use dxilc_container::{Container, DebugName, DigestState, FourCc, Part};
 
 use super::Compiled;
@@ -78,7 +78,8 @@ impl Settings {
             outputs.push((path.into(), container[..].into()));
         }
         if let Some(path) = &self.listing {
-            let listing = dxilc::disassemble(dxilc::Source::new(path, &container))?;
+            let listing =
+                Compiler::new(options.clone()).disassemble(Source::new(path, &container))?;
             outputs.push((path.into(), listing.into_bytes().into()));
         }
         if let (Some(path), Some(name)) = (&self.header, &self.variable) {
