@@ -4,7 +4,7 @@ use dxilc_ir::{
     Block, Body, Builder, Context, Error, Func, InstFlags, Op, Origin, Result, Type, Value,
 };
 use naga::valid::FunctionInfo;
-use naga::{EntryPoint, Expression, Handle, ScalarKind, TypeInner};
+use naga::{AddressSpace, EntryPoint, Expression, Handle, ScalarKind, TypeInner};
 use rustc_hash::FxHashMap;
 
 use crate::code::{Code, Values};
@@ -148,9 +148,14 @@ impl<'a, 'm> Emitter<'a, 'm> {
     fn is_known_at_start(&self, expression: &Expression) -> bool {
         let is_constant =
             |part: &Expr| self.slots[part.index()].value.and_then(Value::as_const).is_some();
-        match constructor_operands(expression) {
-            [] => expression.needs_pre_emit(),
-            parts => parts.iter().all(is_constant),
+        match (expression, constructor_operands(expression)) {
+            // naga's SPIR-V reader emits nothing for the members of its output blocks.
+            (&Expression::AccessIndex { base, .. }, _) => {
+                self.inner(base).pointer_space() == Some(AddressSpace::Private)
+                    && is_constant(&base)
+            }
+            (_, []) => expression.needs_pre_emit(),
+            (_, parts) => parts.iter().all(is_constant),
         }
     }
 
