@@ -28,17 +28,24 @@ pub struct ProgramPart<'a> {
 impl<'a> ProgramPart<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         let mut part = Reader::new("program part", bytes);
-        let [target, size_in_words, magic, version, offset, size] = part.words()?;
+        let [target, _, _, version] = part.words()?;
+        Ok(Self {
+            bitcode: Self::bitcode_in(bytes)?,
+            stage: Stage::from_code(target >> 16).ok_or(part.invalid("stage"))?,
+            shader_model: Version::new(target >> 4 & 15, target & 15),
+            dxil_version: Version::new(version >> 8 & 255, version & 255),
+        })
+    }
+
+    /// The bitcode in a part, whatever the header says that it is.
+    pub fn bitcode_in(bytes: &'a [u8]) -> Result<&'a [u8], Error> {
+        let mut part = Reader::new("program part", bytes);
+        let [_, size_in_words, magic, _, offset, size] = part.words()?;
         part.at(size_in_words.saturating_mul(4))?;
         if magic != MAGIC {
             return Err(part.invalid("magic number"));
         }
-        Ok(Self {
-            stage: Stage::from_code(target >> 16).ok_or(part.invalid("stage"))?,
-            shader_model: Version::new(target >> 4 & 15, target & 15),
-            dxil_version: Version::new(version >> 8 & 255, version & 255),
-            bitcode: part.at(offset.saturating_add(MAGIC_OFFSET))?.take(size)?,
-        })
+        part.at(offset.saturating_add(MAGIC_OFFSET))?.take(size)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -59,11 +59,12 @@ impl Compatibility {
             .filter(|it| validator.at_least(1, it.since().minor) || it.since().minor <= 3);
         let known: Stages = known.map(|&stage| Stages::of(stage)).collect();
         for func in module.definitions() {
-            all[func].stages &= known;
             all[func].add_flags(if is_new { merged[func] } else { own[func] }, is_new);
         }
+        let unlimited = all.clone();
+        module.definitions().for_each(|func| all[func].stages &= known);
         for entry in &program.entries {
-            all[entry.function].stages &= Stages::of(entry.stage);
+            all[entry.function].stages = unlimited[entry.function].stages & Stages::of(entry.stage);
             if is_new {
                 all[entry.function].add_entry(entry);
             }

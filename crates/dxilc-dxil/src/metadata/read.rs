@@ -5,8 +5,8 @@ use dxilc_ir::{
     CastOp, Const, ConstKind, Context, Error, Func, Module, Op, Result, Type, TypeData,
 };
 use dxilc_spec::{
-    ComponentType, InterpolationMode, ResourceClass, ResourceKind, SamplerKind, Semantic,
-    ShaderFlags, Stage, Version,
+    ComponentType, InterpolationMode, Interpretation, ResourceClass, ResourceKind, SamplerKind,
+    Semantic, ShaderFlags, SignatureKind, SignaturePoint, Stage, Version,
 };
 
 use super::{Fields, element_tag, read_node, resource_tag, tag};
@@ -73,17 +73,11 @@ impl Program {
             self.flags = self.entries[0].flags;
             return Ok(());
         }
-        if first.get(0).is_some() || !first.string(1)?.is_empty() || first.get(2).is_some() {
-            return Err(first.malformed("a library's first record describes a function"));
-        }
         // The first record has no function to name; its properties are read all the same.
         let mut whole = Entry::new(Func::from_u32(0), String::new(), Stage::Library);
         self.read_properties(&mut whole, first.list(4)?)?;
         self.flags = whole.flags;
-        records.try_for_each(|record| match record.exactly(5)?.get(3) {
-            Some(_) => Err(record.malformed("an entry of a library lists resources")),
-            None => self.read_entry(record),
-        })
+        records.try_for_each(|record| self.read_entry(record.exactly(5)?))
     }
 
     fn read_entry(&mut self, record: Fields) -> Result<()> {
@@ -93,8 +87,9 @@ impl Program {
         self.read_properties(&mut entry, record.list(4)?)?;
         if record.get(2).is_some() {
             let lists = record.node(2)?.exactly(3)?;
-            for (index, signature) in entry.signatures.iter_mut().enumerate() {
-                signature.elements = lists.list(index)?.map_nodes(0, |it| self.read_element(it))?;
+            for (&kind, signature) in SignatureKind::ALL.iter().zip(&mut entry.signatures) {
+                let read = |fields| self.read_element(fields, entry.stage, kind);
+                signature.elements = lists.list(kind as usize)?.map_nodes(0, read)?;
             }
         }
         self.entries.push(entry);
@@ -124,8 +119,21 @@ impl Program {
         })
     }
 
-    fn read_element(&mut self, fields: Fields) -> Result<Element> {
+    fn read_element(
+        &mut self,
+        fields: Fields,
+        stage: Stage,
+        kind: SignatureKind,
+    ) -> Result<Element> {
         let mut element = Element::from_fields(fields.exactly(11)?)?;
+        let point = SignaturePoint::of(stage, kind, element.semantic);
+        let meaning = point.and_then(|it| element.semantic.interpretation(it, self.shader_model));
+        if meaning == Some(Interpretation::Arbitrary) {
+            element.semantic = Semantic::Arbitrary;
+        }
+        if (fields.int(8)? == u32::MAX) != (fields.int(9)? as u8 == u8::MAX) {
+            return Err(fields.malformed("an element has only one of a row and a column"));
+        }
         if element.indices.is_empty() && element.semantic != Semantic::Arbitrary {
             element.indices.push(0);
         }

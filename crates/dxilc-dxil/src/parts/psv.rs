@@ -132,9 +132,12 @@ fn stage_info(module: &Module, entry: &Entry) -> [u32; 4] {
             patch.output_primitive,
         ],
         Stage::Domain => [patch.input_control_points, has_position, patch.domain, 0],
-        Stage::Geometry => {
-            [geometry.input_primitive, geometry.topology, geometry.streams.max(1), has_position]
-        }
+        Stage::Geometry => [
+            geometry.input_primitive,
+            geometry.topology,
+            (geometry.streams & 15).max(1),
+            has_position,
+        ],
         Stage::Pixel => {
             [u32::from(outputs.has_depth()) | u32::from(inputs.is_per_sample()) << 8, 0, 0, 0]
         }

@@ -55,7 +55,8 @@ impl Program {
     ) -> SignatureRow {
         let is_input = kind == SignatureKind::Input
             || kind == SignatureKind::PatchOrPrimitive && entry.stage == Stage::Domain;
-        let (mask, used) = (element.register_mask(), element.place(element.usage_mask));
+        let mask = element.register_mask();
+        let used = element.usage_mask << element.start.map_or(0, |(_, column)| column.min(4));
         SignatureRow {
             stream: element.stream,
             name,
