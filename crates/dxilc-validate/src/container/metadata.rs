@@ -4,9 +4,9 @@ use dxilc_dxil::FlagAnalysis;
 use dxilc_ir::{Context, Md};
 use dxilc_spec::{ShaderFlags, Stage};
 
+use crate::Rule;
 use crate::checker::{Checker, Subject};
 use crate::describe::Place;
-use crate::{Rule, module};
 
 const NAMED_METADATA: &[&str] = &[
     "dx.dxrPayloadAnnotations",
@@ -46,11 +46,6 @@ pub(super) fn check(checker: &Checker) {
         for properties in records.filter_map(|&record| cx.metadata.operand(record, 4)) {
             check_wave_size_tags(subject, cx, properties);
         }
-    }
-    for func in cx.functions.keys() {
-        let is_debug_info = cx.function_name(func).starts_with("llvm.dbg.");
-        checker.at(Place::Function(func)).require(!is_debug_info, Rule::DeclDxilFnExtern);
-        module::check_phis(checker, func);
     }
 }
 

@@ -1,6 +1,8 @@
 //! The rules on a finished container.
 
 mod annotations;
+mod bitcode;
+mod declarations;
 mod metadata;
 mod parts;
 
@@ -8,7 +10,7 @@ use std::fmt::Display;
 
 use dxilc_container::{Container, DigestState, FourCc, ProgramPart, digest_state};
 use dxilc_dxil::{Program, raise};
-use dxilc_ir::{Limits, Linkage, Module, Op, SecondaryMap, verify};
+use dxilc_ir::{Limits, Module, verify};
 use dxilc_llvm::ReadOptions;
 
 use crate::checker::Checker;
@@ -46,11 +48,14 @@ fn check_contents(bytes: &[u8], limits: &Limits) -> Checked<()> {
     let debug = container.part(FourCc::ILDB).map(|part| read_module(part, limits)).transpose()?;
     let mut program = Program::read(&module).map_err(breaks(Rule::MetaWellFormed))?;
     parts::read_subobjects(&container, &mut program).map_err(breaks(Rule::ContainerPartMatches))?;
-    raise_ops(&mut module)?;
+    let is_called = declarations::called_functions(&module);
+    raise(&mut module).map_err(breaks(Rule::InstrCallOload))?;
 
     let checker = Checker::new(&module, &program);
     module::check_verified(&checker);
+    bitcode::check(&checker);
     metadata::check(&checker);
+    declarations::check(&checker, &is_called);
     annotations::check(&checker);
     // The parts that an invalid module should have are not defined.
     if checker.is_satisfied() {
@@ -59,33 +64,13 @@ fn check_contents(bytes: &[u8], limits: &Limits) -> Checked<()> {
     checker.finish(debug.as_ref())
 }
 
-/// Turns calls into ops, and removes the declarations that this leaves without a use.
-fn raise_ops(module: &mut Module) -> Checked<()> {
-    let mut is_called = SecondaryMap::with_capacity(module.cx.functions.len());
-    for body in module.bodies.values() {
-        for inst in body.insts() {
-            if let Op::Call(callee) = body[inst].op {
-                is_called[callee] = true;
-            }
-        }
-    }
-    raise(module).map_err(breaks(Rule::InstrCallOload))?;
-    for (func, function) in module.cx.functions.iter_mut() {
-        let is_op = module.cx.strings[function.name].starts_with("dx.op.");
-        let is_plain =
-            function.linkage == Linkage::External && module.bodies[func].layout.is_empty();
-        function.removed |= is_called[func] && is_op && is_plain;
-    }
-    Ok(())
-}
-
 fn read_module(part: &[u8], limits: &Limits) -> Checked<Module> {
-    let part = ProgramPart::parse(part).map_err(breaks(Rule::ContainerContentInvalid))?;
-    if !part.bitcode.starts_with(b"BC") {
+    let bitcode = ProgramPart::bitcode_in(part).map_err(breaks(Rule::ContainerContentInvalid))?;
+    if !bitcode.starts_with(b"BC") {
         return Err(breaks(Rule::BitcodeValid)("the program is not bitcode"));
     }
     let options = ReadOptions { limits: *limits, ..ReadOptions::default() };
-    let module = dxilc_llvm::read(part.bitcode, &options).map_err(breaks(Rule::BitcodeValid))?;
+    let module = dxilc_llvm::read(bitcode, &options).map_err(breaks(Rule::BitcodeValid))?;
     if !module.cx.typed_pointers || &module.cx.strings[module.cx.triple] != "dxil-ms-dx" {
         return Err(breaks(Rule::MetaTarget)(module.cx.strings[module.cx.triple].escape_debug()));
     }

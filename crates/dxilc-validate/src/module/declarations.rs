@@ -83,7 +83,6 @@ fn named_by_constants(checker: &Checker) -> SecondaryMap<Global, bool> {
 fn check_variable(checker: &Checker, global: Global, survey: &Survey, is_named: bool) {
     let (variable, facts) = (&checker.cx.globals[global], survey.globals[global]);
     let subject = checker.at(Place::Global(global));
-    check_linkage(&subject, variable.linkage, variable.initializer.is_some());
     let is_static = variable.linkage == Linkage::Internal && variable.space == 0;
     let holds_data = is_static || variable.space == GROUPSHARED;
     let is_helper_flag = checker.program.is_library()
@@ -99,27 +98,23 @@ fn check_variable(checker: &Checker, global: Global, survey: &Survey, is_named: 
     }
 }
 
-fn check_linkage(subject: &Subject, linkage: Linkage, is_defined: bool) {
-    let is_possible = is_defined || matches!(linkage, Linkage::External | Linkage::ExternWeak);
-    subject.require_that(is_possible, Rule::BitcodeValid, "a declaration must be external");
-}
-
 /// Checks a function without a body, and tells whether it is one of DXIL's or LLVM's own.
 fn check_external(subject: &Subject, func: Func, survey: &Survey) -> bool {
     let checker = subject.checker;
     let name = checker.cx.function_name(func);
-    check_linkage(subject, checker.cx.functions[func].linkage, false);
+    if name.starts_with("dx.op.") {
+        return true;
+    }
     let marks_lifetime = name.starts_with("llvm.lifetime.") && checker.has_model(6);
     // A compile leaves these out of what it signs, and a container is checked for them itself.
     let is_left_out = name.starts_with("llvm.dbg.");
-    let is_op = name.starts_with("dx.op.");
-    if !marks_lifetime && !is_left_out {
-        let may_be_external = is_op || checker.program.is_library();
-        if subject.require(may_be_external, Rule::DeclDxilFnExtern) {
-            subject.require(survey.functions[func].is_called, Rule::DeclUsedExternalFunction);
-        }
+    if !marks_lifetime
+        && !is_left_out
+        && subject.require(checker.program.is_library(), Rule::DeclDxilFnExtern)
+    {
+        subject.require(survey.functions[func].is_called, Rule::DeclUsedExternalFunction);
     }
-    is_op || name.starts_with("llvm.")
+    name.starts_with("llvm.")
 }
 
 /// What a parameter of this type passes: the thing itself, or what it points to.

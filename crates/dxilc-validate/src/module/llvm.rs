@@ -1,13 +1,11 @@
 //! What LLVM 3.7's reader and verifier demand beyond the IR's own verifier.
 
-use dxilc_ir::{Block, CastOp, Func, Op, Ordering, Type, TypeData, Value};
+use dxilc_ir::{CastOp, Op, Ordering, Type, TypeData, Value};
 use smallvec::SmallVec;
 
 use super::code::Instruction;
 use super::types;
 use crate::Rule;
-use crate::checker::Checker;
-use crate::describe::Place;
 
 /// One more than the logarithm of the greatest alignment.
 const MAX_ENCODED_ALIGN: u8 = 30;
@@ -93,34 +91,4 @@ fn check_indexing(
         ty = member.ok_or("an index leads nowhere")?;
     }
     ensure(cx.types.pointee(it.data.ty) == Some(ty), "the result has another type")
-}
-
-/// Bitcode lists a phi's value once for each edge, also for edges that are never reached. The
-/// writer sees to that, so this is only for a module that was read.
-pub(crate) fn check_phis(checker: &Checker, func: Func) {
-    let body = &checker.module.bodies[func];
-    if body.layout.iter().all(|&block| body.phis(block).is_empty()) {
-        return;
-    }
-    let edges_from = |&source: &Block| body.successors(source).map(move |target| (target, source));
-    let mut edges: Vec<_> = body.layout.iter().flat_map(edges_from).collect();
-    edges.sort_unstable();
-    let mut listed = Vec::new();
-    for &block in &body.layout {
-        for &phi in body.phis(block) {
-            listed.clear();
-            listed.extend(body.incoming(phi).map(|(_, source)| (block, source)));
-            listed.sort_unstable();
-            let rest = &edges[edges.partition_point(|&(target, _)| target < block)..];
-            let is_exact = !listed.is_empty()
-                && rest.starts_with(&listed)
-                && rest.get(listed.len()).is_none_or(|&(target, _)| target != block);
-            let fault = "a phi must have one value for each edge to its block";
-            checker.at(Place::Instruction(func, phi)).require_that(
-                is_exact,
-                Rule::BitcodeValid,
-                fault,
-            );
-        }
-    }
 }

@@ -24,7 +24,6 @@ use crate::checker::Checker;
 use crate::describe::Place;
 use crate::{Rule, Violation};
 
-pub(crate) use llvm::check_phis;
 pub(crate) use resources::cbuffer_struct;
 
 /// Checks a module that is ready to be lowered, or that has been read and raised.

@@ -96,7 +96,8 @@ pub(crate) fn cbuffer_struct(cx: &Context, resource: &Resource) -> Option<Type> 
     let declared = declared_type(cx, resource)?;
     let contents = match cx.types[declared] {
         TypeData::Array { element, .. } => element,
-        _ => declared,
+        _ if resource.binding.size == 1 => declared,
+        _ => return None,
     };
     types::is_struct(cx, contents).then_some(contents)
 }

@@ -102,7 +102,7 @@ impl Signature<'_> {
     fn check_elements(&self, written_columns: &[u8]) {
         for (element, &written) in self.elements().iter().zip(written_columns) {
             let subject = &self.subject(element);
-            check_name(subject, element);
+            subject.require((1..=64).contains(&element.name.len()), Rule::MetaSemanticLen);
             check_type(subject, element);
             check_indices(subject, element);
             self.check_interpolation(subject, element);
@@ -189,7 +189,11 @@ impl Signature<'_> {
     }
 
     fn check_unique_indices<'e>(&self, elements: impl Iterator<Item = &'e Element>) {
-        let name = |element: &'e Element| element.name.bytes().map(|it| it.to_ascii_uppercase());
+        let name = |element: &'e Element| {
+            let is_arbitrary = element.semantic == Semantic::Arbitrary;
+            let name = if is_arbitrary { &element.name } else { element.semantic.name() };
+            name.bytes().map(|it| it.to_ascii_uppercase())
+        };
         let order = |a: &(u32, &'e Element), b: &(u32, &'e Element)| {
             a.0.cmp(&b.0).then_with(|| name(a.1).cmp(name(b.1)))
         };
@@ -236,14 +240,6 @@ fn has_room_for_view(registers: &mut Registers) -> bool {
         view.start = Some((row, 3));
         registers.add(&view, Interpretation::Generated).is_ok()
     })
-}
-
-fn check_name(subject: &Subject, element: &Element) {
-    use Semantic::*;
-    subject.require((1..=64).contains(&element.name.len()), Rule::MetaSemanticLen);
-    let is_named =
-        element.semantic == Arbitrary || element.name.eq_ignore_ascii_case(element.semantic.name());
-    subject.require(is_named, Rule::MetaSemaKindMatchesName);
 }
 
 fn check_type(subject: &Subject, element: &Element) {

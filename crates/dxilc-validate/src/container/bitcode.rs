@@ -1,0 +1,97 @@
+//! What LLVM 3.7 demands of the things that a compile always writes right.
+
+use dxilc_ir::{AttributeTarget, Block, Context, Func, Function, Linkage};
+
+use crate::Rule;
+use crate::checker::{Checker, Subject};
+use crate::describe::Place;
+
+const EXCLUSIVE_ATTRIBUTES: [[&str; 2]; 5] = [
+    ["readnone", "readonly"],
+    ["noinline", "alwaysinline"],
+    ["zeroext", "signext"],
+    ["optnone", "optsize"],
+    ["optnone", "minsize"],
+];
+
+pub(super) fn check(checker: &Checker) {
+    let cx = checker.cx;
+    let is_layout = is_data_layout(&cx.strings[cx.data_layout]);
+    checker.at(Place::Module).require_that(is_layout, Rule::BitcodeValid, "see the data layout");
+    for (global, variable) in cx.globals.iter() {
+        let is_defined = variable.initializer.is_some();
+        check_linkage(&checker.at(Place::Global(global)), variable.linkage, is_defined);
+    }
+    for (func, function) in cx.functions.iter() {
+        let subject = &checker.at(Place::Function(func));
+        check_linkage(subject, function.linkage, checker.module.is_defined(func));
+        check_attributes(subject, cx, function);
+        check_phis(checker, func);
+    }
+}
+
+fn is_data_layout(text: &str) -> bool {
+    let is_size = |text: &str| text.parse::<u16>().is_ok_and(|bits| bits > 0);
+    let is_alignment =
+        |text: &str| text.parse::<u16>().is_ok_and(|it| it >= 8 && it.is_power_of_two());
+    let is_entry = |entry: &str| match entry.split_at_checked(1) {
+        Some(("e" | "E", "")) | Some(("m", ":e" | ":m" | ":o" | ":w" | ":x")) => true,
+        Some(("n", sizes)) => sizes.split(':').all(is_size),
+        Some(("p" | "i" | "f" | "v" | "a", rest)) => {
+            rest.split_once(':').is_some_and(|(size, rest)| {
+                (size.is_empty() || is_size(size)) && rest.split(':').all(is_alignment)
+            })
+        }
+        Some(("S", alignment)) => is_alignment(alignment),
+        _ => false,
+    };
+    text.is_empty() || text.split('-').all(is_entry)
+}
+
+fn check_linkage(subject: &Subject, linkage: Linkage, is_defined: bool) {
+    let is_possible = is_defined || matches!(linkage, Linkage::External | Linkage::ExternWeak);
+    subject.require_that(is_possible, Rule::BitcodeValid, "a declaration must be external");
+}
+
+fn check_attributes(subject: &Subject, cx: &Context, function: &Function) {
+    let (_, params) = cx.types.signature(function.ty);
+    for attribute in &cx.notes(function.notes).attributes {
+        let name = &cx.strings[attribute.name];
+        let is_placed =
+            !matches!(attribute.target, AttributeTarget::Param(at) if at as usize >= params.len());
+        let excludes = |[one, other]: [&str; 2]| {
+            one == name && cx.attribute(function.notes, attribute.target, other).is_some()
+        };
+        let is_sound = is_placed && !EXCLUSIVE_ATTRIBUTES.into_iter().any(excludes);
+        subject.require_that(is_sound, Rule::BitcodeValid, format_args!("see attribute `{name}`"));
+    }
+}
+
+/// A phi lists a value for each edge, also for an edge that is repeated or never reached.
+fn check_phis(checker: &Checker, func: Func) {
+    let body = &checker.module.bodies[func];
+    if body.layout.iter().all(|&block| body.phis(block).is_empty()) {
+        return;
+    }
+    let edges_from = |&source: &Block| body.successors(source).map(move |target| (target, source));
+    let mut edges: Vec<_> = body.layout.iter().flat_map(edges_from).collect();
+    edges.sort_unstable();
+    let mut listed = Vec::new();
+    for &block in &body.layout {
+        for &phi in body.phis(block) {
+            listed.clear();
+            listed.extend(body.incoming(phi).map(|(_, source)| (block, source)));
+            listed.sort_unstable();
+            let rest = &edges[edges.partition_point(|&(target, _)| target < block)..];
+            let is_exact = !listed.is_empty()
+                && rest.starts_with(&listed)
+                && rest.get(listed.len()).is_none_or(|&(target, _)| target != block);
+            let fault = "a phi must have one value for each edge to its block";
+            checker.at(Place::Instruction(func, phi)).require_that(
+                is_exact,
+                Rule::BitcodeValid,
+                fault,
+            );
+        }
+    }
+}
