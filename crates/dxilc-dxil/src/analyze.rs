@@ -21,7 +21,7 @@ impl Program {
         let cx = &module.cx;
         let (text, mut program) = (&cx.strings[cx.triple], Self::analyze_fragment(module)?);
         let triple = Triple::parse(text);
-        if !triple.is_dxil || triple.stage.is_none() {
+        if !triple.is_dxil || triple.stage().is_none() {
             return Err(Error::unlocated(format!(
                 "the target triple `{text}` is not of the form `dxil-pc-shadermodel6.0-compute`"
             )));
@@ -44,7 +44,7 @@ impl Program {
     pub fn analyze_fragment(module: &Module) -> Result<Self> {
         let cx = &module.cx;
         let triple = Triple::parse(&cx.strings[cx.triple]);
-        let mut program = Self::new(triple.stage.unwrap_or(Stage::Library), triple.shader_model());
+        let mut program = Self::new(triple.stage().unwrap_or(Stage::Library), triple.shader_model);
         program.dxil_version = triple.dxil_version;
         program.validator = validator_version(cx)?;
         let mut indices = SecondaryMap::new();

@@ -1,7 +1,6 @@
 //! The text of LLVM's printers `print<dxil-metadata>` and `print-dx-shader-flags`.
 
 use dxilc_ir::{Module, Result};
-use dxilc_spec::Stage;
 
 use crate::lower::check_not_lowered;
 use crate::triple::Triple;
@@ -13,9 +12,9 @@ pub fn describe_metadata(module: &Module) -> Result<String> {
     let program = Program::analyze_fragment(module)?;
     let mut text = format!(
         "Shader Model Version : {}\nDXIL Version : {}\nTarget Shader Stage : {}\nValidator Version : {}\n",
-        triple.spelled_model,
+        triple.spelled_model(),
         triple.dxil_version,
-        triple.stage.map_or("unknown", Stage::name),
+        triple.spelled_stage(),
         program.validator.map_or("0".to_owned(), |version| version.to_string()),
     );
     for entry in &program.entries {

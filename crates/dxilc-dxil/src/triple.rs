@@ -1,66 +1,61 @@
 //! Target triples, such as `dxilv1.6-pc-shadermodel6.6-compute`.
 
-use std::fmt;
-
 use dxilc_spec::{ShaderModel, Stage, Version};
 
-/// A version as a triple spells it, where the minor number may be missing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Spelled {
-    major: u32,
-    minor: Option<u32>,
-}
-
-impl Spelled {
-    fn parse(text: &str) -> Self {
-        let mut numbers = text.split('.').map_while(|number| number.parse().ok());
-        Self { major: numbers.next().unwrap_or(0), minor: numbers.next() }
-    }
-}
-
-impl fmt::Display for Spelled {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.major)?;
-        self.minor.map_or(Ok(()), |minor| write!(f, ".{minor}"))
-    }
-}
+/// The shader model of libraries that are meant for linking.
+const OPEN_ENDED: &str = "6.x";
 
 /// What a triple says. Any text is one.
-pub(crate) struct Triple {
+pub(crate) struct Triple<'a> {
     pub(crate) is_dxil: bool,
-    pub(crate) spelled_model: Spelled,
     pub(crate) dxil_version: Version,
-    pub(crate) stage: Option<Stage>,
-    /// The model is `6.x`, that of libraries meant for linking.
-    is_open_ended: bool,
+    /// With what the triple leaves out filled in.
+    pub(crate) shader_model: ShaderModel,
+    model: &'a str,
+    environment: &'a str,
 }
 
-impl Triple {
-    pub(crate) fn parse(text: &str) -> Self {
+impl<'a> Triple<'a> {
+    pub(crate) fn parse(text: &'a str) -> Self {
         let mut parts = text.split('-');
         let architecture = parts.next().and_then(|part| part.strip_prefix("dxil"));
         let model = parts.clone().find_map(|part| part.strip_prefix("shadermodel")).unwrap_or("");
-        let (spelled_model, is_open_ended) = (Spelled::parse(model), model == "6.x");
-        let implied = match spelled_model.minor {
-            _ if is_open_ended => Version::LATEST_SHADER_MODEL.minor,
-            minor => minor.unwrap_or(0),
-        };
+        let mut numbers = model.split('.').map_while(|number| number.parse().ok());
         let stated = architecture.and_then(|rest| Version::parse(rest.strip_prefix('v')?));
+        let shader_model = match numbers.next() {
+            _ if model == OPEN_ENDED => Version::LATEST_SHADER_MODEL,
+            Some(major) => Version::new(major, numbers.next().unwrap_or(0)),
+            None => Version::new(6, stated.map_or(0, |version| version.minor)),
+        };
+        let implied = Version::new(1, if shader_model.major == 6 { shader_model.minor } else { 0 });
         Self {
             is_dxil: architecture.is_some(),
-            spelled_model,
-            dxil_version: stated.unwrap_or(Version::new(1, implied)),
-            stage: parts.next_back().and_then(Stage::from_name),
-            is_open_ended,
+            dxil_version: stated.unwrap_or(implied),
+            shader_model,
+            model,
+            environment: parts.next_back().unwrap_or(""),
         }
     }
 
-    /// The shader model, with what the triple leaves out filled in.
-    pub(crate) fn shader_model(&self) -> ShaderModel {
-        match self.spelled_model {
-            _ if self.is_open_ended => Version::LATEST_SHADER_MODEL,
-            Spelled { major: 0, .. } => Version::new(6, self.dxil_version.minor),
-            Spelled { major, minor } => Version::new(major, minor.unwrap_or(0)),
+    pub(crate) fn stage(&self) -> Option<Stage> {
+        Stage::from_name(self.environment)
+    }
+
+    /// The shader model as LLVM prints it: with no more numbers than the triple has.
+    pub(crate) fn spelled_model(&self) -> &str {
+        if self.model.split('.').all(|number| number.parse::<u32>().is_ok()) {
+            self.model
+        } else {
+            "0"
+        }
+    }
+
+    /// The stage as LLVM prints it.
+    pub(crate) fn spelled_stage(&self) -> &str {
+        if self.stage().is_some() || self.environment == "rootsignature" {
+            self.environment
+        } else {
+            "unknown"
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod build_systems;
+mod file_tests;
 mod hlsl;
 mod outputs;
 mod usage;
