@@ -6,7 +6,7 @@ mod signatures;
 use dxilc_ir::{AttributeTarget, Context, Error, Func, Module, Result, SecondaryMap, Type};
 use dxilc_spec::{Stage, Stages, Version};
 
-use crate::metadata::validator_version;
+use crate::metadata::{check_expansion, validator_version};
 use crate::triple::Triple;
 use crate::{Entry, Options, Program, WaveSize, symbols};
 
@@ -30,10 +30,10 @@ impl Program {
         if !program.is_library() && program.entries.is_empty() {
             return Err(Error::unlocated("no function has the attribute \"hlsl.shader\""));
         }
+        program.check_entry_count(cx)?;
         for entry in &program.entries {
             program.check_entry(cx, entry)?;
         }
-        program.check_entry_count(cx)?;
         // The validator demands the DXIL version that goes with the shader model.
         program.dxil_version = Version::new(1, program.shader_model.minor);
         Ok(program)
@@ -55,6 +55,10 @@ impl Program {
             }
         }
         program.options = program.stated_options(cx);
+        for name in ["dx.semantic.signatures", "dx.rootsignatures", "dx.struct.members", "hlsl.cbs"]
+        {
+            check_expansion(cx, name)?;
+        }
         program.read_semantic_signatures(cx, &indices)?;
         program.read_root_signatures(cx, &indices)?;
         program.member_names = symbols::member_names(cx)?;

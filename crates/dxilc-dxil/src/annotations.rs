@@ -5,7 +5,7 @@ use dxilc_spec::ComponentType;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use crate::metadata::{Fields, NodeBuilder};
+use crate::metadata::{Fields, NodeBuilder, check_expansion};
 
 /// The shape of a matrix, which the IR holds as an array of vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +92,7 @@ fn write_field(cx: &mut Context, field: &FieldAnnotation) -> Md {
 }
 
 pub(crate) fn read(cx: &Context) -> Result<Annotations> {
+    check_expansion(cx, NAME)?;
     let mut annotations = Annotations::default();
     for list in Fields::all(cx, NAME).filter(|list| list.int(0) == Ok(STRUCTS)) {
         for index in (1..list.len()).step_by(2) {

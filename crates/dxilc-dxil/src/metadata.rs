@@ -7,6 +7,7 @@ mod write;
 
 pub use node::Fields;
 pub(crate) use node::NodeBuilder;
+pub(crate) use node::check_expansion;
 pub(crate) use read::validator_version;
 
 /// The tags of an entry's properties.

@@ -157,6 +157,35 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// Nodes may be shared, so a small input can stand for a huge tree of them. This refuses named
+/// metadata whose tree, to the depth that any record has, is beyond all real use.
+pub(crate) fn check_expansion(cx: &Context, name: &str) -> Result<()> {
+    const OPERANDS: usize = 4 << 20;
+    const DEPTH: u32 = 7;
+    fn spend(cx: &Context, md: Md, depth: u32, budget: usize) -> Option<usize> {
+        match &cx.metadata[md] {
+            MdData::Node { operands, .. } if depth < DEPTH => {
+                let budget = budget.checked_sub(operands.len())?;
+                operands
+                    .iter()
+                    .flatten()
+                    .try_fold(budget, |left, &it| spend(cx, it, depth + 1, left))
+            }
+            MdData::String(text) => budget.checked_sub(cx.strings[*text].len() / 16),
+            MdData::Value(constant) => budget.checked_sub(match &cx.constants[*constant].kind {
+                ConstKind::Aggregate(members) => members.len(),
+                ConstKind::Global(global) => cx.strings[cx.globals[*global].name].len() / 16,
+                _ => 0,
+            }),
+            _ => Some(budget),
+        }
+    }
+    let left =
+        cx.named_metadata(name).iter().try_fold(OPERANDS, |left, &md| spend(cx, md, 0, left));
+    let too_large = || Error::unlocated(format!("`{name}` expands to over {OPERANDS} operands"));
+    left.map(drop).ok_or_else(too_large)
+}
+
 /// The operands of a node to be.
 #[derive(Default)]
 pub(crate) struct NodeBuilder(SmallVec<[Option<Md>; 16]>);

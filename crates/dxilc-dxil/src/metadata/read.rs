@@ -9,7 +9,7 @@ use dxilc_spec::{
     Semantic, ShaderFlags, SignatureKind, SignaturePoint, Stage, Version,
 };
 
-use super::{Fields, element_tag, read_node, resource_tag, tag};
+use super::{Fields, check_expansion, element_tag, read_node, resource_tag, tag};
 use crate::{
     Binding, Element, Entry, Geometry, Mesh, Options, Program, Resource, ResourceType, WaveSize,
 };
@@ -35,6 +35,7 @@ impl Program {
     /// A container keeps the root signature and the subobjects in parts instead.
     pub fn read(module: &Module) -> Result<Self> {
         let cx = &module.cx;
+        check_expansion(cx, "dx.entryPoints")?;
         let model = required(cx, "dx.shaderModel")?.exactly(3)?;
         let (prefix, [major, minor]) = (model.string(0)?, model.ints(1)?);
         let stage = Stage::from_profile_prefix(prefix)
