@@ -5,6 +5,7 @@
 mod bytes;
 mod container;
 mod digest;
+mod pdb;
 mod program;
 mod psv;
 mod root_signature;
@@ -13,6 +14,7 @@ mod signature;
 
 pub use container::{Container, FourCc, Part, write};
 pub use digest::{DigestState, digest_state, sign};
+pub use pdb::write_pdb;
 pub use program::{DebugName, ProgramPart, ShaderHash, encode_target};
 pub use psv::{Psv, PsvElement, PsvResource, PsvResourceType};
 pub use root_signature::{

@@ -13,7 +13,7 @@ mod names;
 mod reflection;
 mod summary;
 
-use dxilc_container::{Container, FourCc, ProgramPart};
+use dxilc_container::{Container, FourCc, Part, ProgramPart};
 use dxilc_dxil::Program;
 use dxilc_ir::{Error, Limits, Module, Result};
 use dxilc_llvm::ReadOptions;
@@ -28,9 +28,17 @@ pub fn assemble(source: &[u8], limits: &Limits) -> Result<Vec<u8>> {
     // A container keeps the root signature in a part instead.
     let cx = &mut module.cx;
     cx.metadata.named.retain(|(name, _)| &cx.strings[*name] != "dx.rootSignature");
-    let bitcode = dxilc_llvm::write_bitcode(&module)?;
+    let mut bitcode = dxilc_llvm::write_bitcode(&module)?;
+    let mut debug_part = None;
+    if dxilc_llvm::strip_debug_info(&mut module) {
+        debug_part = Some(Part::new(FourCc::ILDB, program.program_part(&bitcode).to_bytes()));
+        bitcode = dxilc_llvm::write_bitcode(&module)?;
+    }
     dxilc_dxil::raise(&mut module)?;
-    Ok(dxilc_container::write(&program.parts(&module, &bitcode)))
+    let mut parts = program.parts(&module, &bitcode);
+    let hash = parts.iter().position(|part| part.name == FourCc::HASH).unwrap_or(0);
+    parts.splice(hash..hash, debug_part);
+    Ok(dxilc_container::write(&parts))
 }
 
 fn read_module(bytes: &[u8], limits: &Limits) -> Result<Module> {

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 
-use crate::{Const, Context, InstData, Op, Origin, Str, Type};
+use crate::{Const, Context, InstData, Op, Origin, Str, Trace, Type};
 
 id!(
     /// An instruction or parameter, which doubles as its result.
@@ -117,6 +117,7 @@ pub struct Body {
     /// Names for printing, which readers keep only on request.
     pub inst_names: SecondaryMap<Inst, Str>,
     pub block_names: SecondaryMap<Block, Str>,
+    pub trace: Trace,
 }
 
 impl Body {

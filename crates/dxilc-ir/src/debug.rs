@@ -14,7 +14,7 @@ keywords! {
         Enumerator "DIEnumerator", TemplateType "DITemplateTypeParameter",
         TemplateValue "DITemplateValueParameter", LocalVariable "DILocalVariable",
         GlobalVariable "DIGlobalVariable", GlobalVariableExpression "DIGlobalVariableExpression",
-        ImportedEntity "DIImportedEntity", Expression "DIExpression",
+        ImportedEntity "DIImportedEntity", Expression "DIExpression", Label "DILabel",
     }
 }
 
@@ -47,6 +47,18 @@ pub enum DebugField {
     Md(Md),
 }
 
+impl DebugField {
+    /// The number that this is, if it is one.
+    pub fn int(self) -> Option<u64> {
+        if let Self::Int(value) = self { Some(value) } else { None }
+    }
+
+    /// The metadata that this is, if it is any.
+    pub fn md(self) -> Option<Md> {
+        if let Self::Md(md) = self { Some(md) } else { None }
+    }
+}
+
 /// A specialized node such as `!DILocation(...)`. A field that is absent is zero or `null`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DebugNode {
@@ -63,12 +75,12 @@ impl DebugNode {
 
     /// The number in the field `key`.
     pub fn int(&self, key: DebugKey) -> u64 {
-        if let Some(DebugField::Int(value)) = self.field(key) { value } else { 0 }
+        self.field(key).and_then(DebugField::int).unwrap_or(0)
     }
 
     /// The metadata in the field `key`.
     pub fn md(&self, key: DebugKey) -> Option<Md> {
-        if let DebugField::Md(md) = self.field(key)? { Some(md) } else { None }
+        self.field(key)?.md()
     }
 
     /// This node with the field `key` set, or removed.
@@ -103,7 +115,7 @@ impl Context {
     }
 
     /// A location, then each call site that it was inlined at.
-    fn frames(&self, location: Md) -> impl Iterator<Item = &DebugNode> {
+    pub fn frames(&self, location: Md) -> impl Iterator<Item = &DebugNode> {
         let caller = |node: &&DebugNode| self.debug_node(node.md(DebugKey::InlinedAt)?);
         std::iter::successors(self.debug_node(location), caller).take(MAX_FRAMES)
     }

@@ -66,6 +66,7 @@ mod metadata;
 mod module;
 mod op_types;
 mod strings;
+mod trace;
 mod types;
 mod verify;
 
@@ -87,5 +88,6 @@ pub use loops::{Loop, Loops};
 pub use metadata::{Md, MdData, Metadata};
 pub use module::{Context, Func, Function, Global, GlobalVariable, Linkage, Module, UnnamedAddr};
 pub use strings::{Str, Strings};
+pub use trace::{Assignment, Mark, Trace};
 pub use types::{Type, TypeData, Types};
 pub use verify::{verify, verify_body};

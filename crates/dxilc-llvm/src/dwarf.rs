@@ -1,6 +1,6 @@
 //! The names that LLVM's text gives to numbers in debug info.
 
-use dxilc_ir::DebugKey;
+use dxilc_ir::{DebugKey, DebugKind};
 
 /// Named numbers that share a prefix.
 pub(crate) struct Names {
@@ -82,6 +82,13 @@ impl Names {
         self.names.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
     }
 
+    /// The number of one of this table's own names, without the prefix.
+    pub(crate) fn number(&self, name: &str) -> u64 {
+        let entry = self.names.iter().find(|entry| entry.0 == name);
+        debug_assert!(entry.is_some(), "`{name}` is not in the table");
+        entry.map_or(0, |entry| entry.1)
+    }
+
     /// The name of a number, without the prefix.
     pub(crate) fn name(&self, value: u64) -> Option<&'static str> {
         self.names.iter().find(|entry| entry.1 == value).map(|entry| entry.0)
@@ -95,5 +102,14 @@ pub(crate) fn argument_count(operation: u64, is_llvm_3_7: bool) -> usize {
         Some("constu" | "consts" | "plus_uconst" | "deref_size" | "LLVM_arg") => 1,
         Some("plus") => is_llvm_3_7.into(),
         _ => 0,
+    }
+}
+
+/// The tag that text leaves out for a kind of node.
+pub(crate) fn default_tag(kind: DebugKind) -> Option<u64> {
+    match kind {
+        DebugKind::BasicType => Some(TAGS.number("base_type")),
+        DebugKind::TemplateValue => Some(TAGS.number("template_value_parameter")),
+        _ => None,
     }
 }

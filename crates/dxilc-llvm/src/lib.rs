@@ -4,6 +4,7 @@
 mod bitcode;
 mod bitstream;
 mod budget;
+mod debug;
 mod dwarf;
 mod keywords;
 mod print;
@@ -15,6 +16,7 @@ mod uniquing;
 use dxilc_ir::{DebugKind, Limits, Module, Origin, Result};
 
 pub use bitcode::write_bitcode;
+pub use debug::{DebugInfo, add_line_info, strip_debug_info};
 pub use print::{print, print_commented, type_name};
 
 /// What [`read`] accepts, and what it keeps beyond what compiling needs.

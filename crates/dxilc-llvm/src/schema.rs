@@ -114,11 +114,20 @@ schemas! {
         Line Int 4 4,
     }
     Expression 29 {}
+    Label 40 { Scope Ref 0 1 required, Name Text 0 2 required, File Ref 0 3 required, Line Int 0 4 required, }
 }
 
 impl Schema {
     pub(crate) fn of(kind: DebugKind) -> &'static Self {
         &SCHEMAS[kind as usize]
+    }
+
+    /// Whether LLVM 3.7 has records of this kind and length.
+    pub(crate) fn fits_dxil(&self, len: usize) -> bool {
+        match self.fields.iter().filter_map(|field| field.place(true)).max() {
+            Some(last) => len == last + 1,
+            None => self.kind == DebugKind::Expression && len > 0,
+        }
     }
 
     pub(crate) fn with_code(code: u32) -> Option<&'static Self> {

@@ -52,6 +52,12 @@ pub(crate) fn aggregate(cx: &mut Context, ty: Type, members: &[Const]) -> Const 
     cx.constants.intern(ty, kind)
 }
 
+/// The value of a signed integer of up to 64 bits.
+pub(crate) fn sign_extend(bits: u64, width: u32) -> i64 {
+    let unused = 64 - width.clamp(1, 64);
+    (bits << unused) as i64 >> unused
+}
+
 /// An integer constant from two's complement words, lowest first, the last of which extends.
 pub(crate) fn integer(cx: &mut Context, ty: Type, bits: u32, words: &[u64], fill: u64) -> Const {
     let word = |index: usize| words.get(index).copied().unwrap_or(fill);

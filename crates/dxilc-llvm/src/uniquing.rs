@@ -1,7 +1,10 @@
 //! Finds equal metadata, which LLVM's formats hold only once.
 
-use dxilc_ir::{DebugField, Md, MdData, Metadata, PackedOption, SecondaryMap};
-use rustc_hash::FxHashMap;
+use std::hash::{Hash, Hasher};
+
+use dxilc_ir::{DebugField, EntityRef, Md, MdData, Metadata};
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
 
 /// The metadata that a piece mentions.
 pub(crate) fn children(data: &MdData) -> impl DoubleEndedIterator<Item = Md> {
@@ -10,30 +13,7 @@ pub(crate) fn children(data: &MdData) -> impl DoubleEndedIterator<Item = Md> {
         MdData::Debug(node) => (&[], &node.fields),
         _ => (&[], &[]),
     };
-    let fields = fields.iter().filter_map(|field| match field.1 {
-        DebugField::Md(md) => Some(md),
-        DebugField::Int(_) => None,
-    });
-    operands.iter().flatten().copied().chain(fields)
-}
-
-/// A copy of a piece in which `map` has replaced what it mentions.
-pub(crate) fn map_children(data: &MdData, mut map: impl FnMut(Md) -> Md) -> MdData {
-    let mut data = data.clone();
-    match &mut data {
-        MdData::Node { operands, .. } => {
-            operands.iter_mut().flatten().for_each(|md| *md = map(*md))
-        }
-        MdData::Debug(node) => {
-            for (_, field) in &mut node.fields {
-                if let DebugField::Md(md) = field {
-                    *md = map(*md);
-                }
-            }
-        }
-        _ => {}
-    }
-    data
+    operands.iter().flatten().copied().chain(fields.iter().filter_map(|field| field.1.md()))
 }
 
 pub(crate) fn is_distinct(data: &MdData) -> bool {
@@ -44,52 +24,94 @@ pub(crate) fn is_distinct(data: &MdData) -> bool {
     }
 }
 
-/// Picks one piece to stand for all that equal it.
-#[derive(Default)]
+const UNSEEN: u32 = u32::MAX;
+/// Its children are being visited.
+const OPEN: u32 = u32::MAX - 1;
+
+/// Numbers metadata, children first where there is no cycle, and equal pieces alike.
 pub(crate) struct Uniquer {
-    /// Each piece's stand-in; itself while its children are being visited.
-    chosen: SecondaryMap<Md, PackedOption<Md>>,
-    /// Whether a cycle has fixed a piece as its own stand-in.
-    is_mentioned: SecondaryMap<Md, bool>,
-    by_content: FxHashMap<MdData, Md>,
-    stack: Vec<(Md, bool)>,
-    /// The stand-ins so far, children first where there is no cycle.
+    numbers: Vec<u32>,
+    /// The first piece with each number.
     pub(crate) order: Vec<Md>,
+    by_content: HashTable<(u64, Md)>,
+    stack: Vec<(Md, bool)>,
 }
 
 impl Uniquer {
-    /// The stand-in of a piece that was added, or is reachable from one.
-    pub(crate) fn get(&self, md: Md) -> Md {
-        self.chosen[md].expand().unwrap_or(md)
+    pub(crate) fn new(metadata: &Metadata) -> Self {
+        let numbers = vec![UNSEEN; metadata.iter().len()];
+        let (order, stack) = (Vec::with_capacity(112), Vec::with_capacity(32));
+        Self { numbers, order, by_content: HashTable::with_capacity(112), stack }
     }
 
-    /// Adds a piece and all that it reaches; returns its stand-in.
-    pub(crate) fn add(&mut self, metadata: &Metadata, root: Md) -> Md {
+    /// The number of a piece that was added, or is reachable from one.
+    #[inline]
+    pub(crate) fn number(&self, md: Md) -> u32 {
+        self.numbers[md.index()]
+    }
+
+    /// The first piece that equals this one.
+    pub(crate) fn stand_in(&self, md: Md) -> Md {
+        self.order.get(self.number(md) as usize).copied().unwrap_or(md)
+    }
+
+    /// Adds a piece and all that it reaches; returns its number.
+    pub(crate) fn add(&mut self, metadata: &Metadata, root: Md) -> u32 {
         self.stack.push((root, false));
         while let Some((md, children_are_done)) = self.stack.pop() {
             if children_are_done {
-                self.choose(md, &metadata[md]);
-            } else if self.chosen[md].is_none() {
-                self.chosen[md] = md.into();
+                self.finish(metadata, md);
+            } else if self.number(md) == UNSEEN {
+                self.numbers[md.index()] = OPEN;
                 self.stack.push((md, true));
-                self.stack.extend(children(&metadata[md]).rev().map(|child| (child, false)));
+                children(&metadata[md]).rev().for_each(|child| self.stack.push((child, false)));
             }
         }
-        self.get(root)
+        self.number(root)
     }
 
-    fn choose(&mut self, md: Md, data: &MdData) {
-        let content = map_children(data, |child| {
-            self.is_mentioned[child] = true;
-            self.get(child)
-        });
-        let chosen = match is_distinct(data) || self.is_mentioned[md] {
-            true => md,
-            false => *self.by_content.entry(content).or_insert(md),
-        };
-        self.chosen[md] = chosen.into();
-        if chosen == md {
-            self.order.push(md);
+    fn finish(&mut self, metadata: &Metadata, md: Md) {
+        let (data, numbers) = (&metadata[md], &self.numbers);
+        let mut hasher = FxHasher::default();
+        let mut is_unique = is_distinct(data);
+        match data {
+            MdData::String(_) | MdData::Value(_) => data.hash(&mut hasher),
+            MdData::Node { operands, .. } => {
+                operands.iter().for_each(|it| it.is_some().hash(&mut hasher))
+            }
+            MdData::Debug(node) => node.fields.iter().for_each(|it| it.1.int().hash(&mut hasher)),
         }
+        children(data).for_each(|child| {
+            // What closes a cycle cannot be compared before the cycle is numbered.
+            is_unique |= numbers[child.index()] == OPEN;
+            numbers[child.index()].hash(&mut hasher);
+        });
+        let hash = hasher.finish();
+        let is_equal = |it: &(u64, Md)| it.0 == hash && are_equal(numbers, data, &metadata[it.1]);
+        let equal = if is_unique { None } else { self.by_content.find(hash, is_equal) };
+        if let Some(&(_, equal)) = equal {
+            self.numbers[md.index()] = self.number(equal);
+            return;
+        }
+        if !is_unique {
+            self.by_content.insert_unique(hash, (hash, md), |entry| entry.0);
+        }
+        self.numbers[md.index()] = self.order.len() as u32;
+        self.order.push(md);
     }
+}
+
+fn are_equal(numbers: &[u32], a: &MdData, b: &MdData) -> bool {
+    let number = |md: Md| numbers[md.index()];
+    let same_shape = match (a, b) {
+        (MdData::Node { operands: a, .. }, MdData::Node { operands: b, .. }) => {
+            a.iter().map(Option::is_some).eq(b.iter().map(Option::is_some))
+        }
+        (MdData::Debug(a), MdData::Debug(b)) => {
+            let shape = |field: &(_, DebugField)| (field.0, field.1.int());
+            a.kind == b.kind && a.fields.iter().map(shape).eq(b.fields.iter().map(shape))
+        }
+        _ => return a == b,
+    };
+    same_shape && children(a).map(number).eq(children(b).map(number))
 }

@@ -280,11 +280,11 @@ impl<'a> BitReader<'a> {
     }
 
     /// The id width and the length in bits of the block that starts here.
-    fn block_header(&mut self) -> Result<(u64, usize)> {
+    fn block_header(&mut self) -> Result<(u64, u64)> {
         let id_width = self.vbr(4);
         self.align();
         let bits = self.fixed(32) * 32;
-        if bits > self.bits_left() as u64 { Err(TRUNCATED) } else { Ok((id_width, bits as usize)) }
+        Ok((id_width, bits))
     }
 
     /// Enters the block that `next` announced.
@@ -292,7 +292,8 @@ impl<'a> BitReader<'a> {
         let (id_width @ 2..=32, bits) = self.block_header()? else {
             return Err("a block's abbreviation width is out of range");
         };
-        self.block_end = self.position + bits;
+        // LLVM ignores the length of a block that it enters.
+        self.block_end = self.position + bits.min(self.bits_left() as u64) as usize;
         self.outer.push((self.id_width, self.first_abbreviation));
         self.id_width = id_width as u32;
         self.first_abbreviation = self.abbreviations.len();
@@ -303,7 +304,11 @@ impl<'a> BitReader<'a> {
 
     /// Skips the block that `next` announced.
     pub(crate) fn skip(&mut self) -> Result<()> {
-        self.position += self.block_header()?.1;
+        let (_, bits) = self.block_header()?;
+        if bits > self.bits_left() as u64 {
+            return Err(TRUNCATED);
+        }
+        self.position += bits as usize;
         Ok(())
     }
 }

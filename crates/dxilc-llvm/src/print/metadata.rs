@@ -31,7 +31,8 @@ impl Printer<'_> {
         }
         roots.reverse();
         while let Some(md) = roots.pop() {
-            let md = self.uniquer.add(&cx.metadata, md);
+            self.uniquer.add(&cx.metadata, md);
+            let md = self.uniquer.stand_in(md);
             let is_numbered = match &cx.metadata[md] {
                 MdData::Node { .. } => true,
                 MdData::Debug(node) => cx.typed_pointers || node.kind != DebugKind::Expression,
@@ -64,7 +65,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn metadata(&mut self, md: Md) {
-        match self.nodes.get_index_of(&self.uniquer.get(md)) {
+        match self.nodes.get_index_of(&self.uniquer.stand_in(md)) {
             Some(number) => put!(self, "!{number}"),
             None => self.metadata_content(md),
         }
@@ -126,11 +127,7 @@ impl Printer<'_> {
 
     fn fields(&mut self, node: &DebugNode) {
         let is_llvm_3_7 = self.cx.typed_pointers;
-        let default_tag = match node.kind {
-            DebugKind::BasicType => dwarf::TAGS.value("DW_TAG_base_type"),
-            DebugKind::TemplateValue => dwarf::TAGS.value("DW_TAG_template_value_parameter"),
-            _ => None,
-        };
+        let default_tag = dwarf::default_tag(node.kind);
         let is_shown = |field: &&FieldSchema| {
             let has_place = field.place(is_llvm_3_7).is_some();
             match node.field(field.key) {

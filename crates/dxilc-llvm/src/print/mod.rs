@@ -91,7 +91,7 @@ impl<'a> Printer<'a> {
             unnamed_globals: Numbering::default(),
             unnamed_functions: Numbering::default(),
             groups: Numbering::default(),
-            uniquer: Uniquer::default(),
+            uniquer: Uniquer::new(&module.cx.metadata),
             nodes: Numbering::default(),
         }
     }

@@ -6,6 +6,7 @@ use dxilc_ir::{Const, ConstKind, Func, Global, Op, Str, Type, TypeData};
 
 use super::Printer;
 use crate::keywords::is_name_byte;
+use crate::typing::sign_extend;
 
 /// Text in quotes, escaped.
 pub(super) struct Quoted<T>(pub(super) T);
@@ -186,10 +187,7 @@ impl Printer<'_> {
             Type::F16 => put!(self, "0xH{bits:04X}"),
             Type::F32 => self.double(widen(bits as u32)),
             Type::F64 => self.double(bits),
-            _ => {
-                let unused = 64 - self.cx.types.bits(ty).unwrap_or(64).clamp(1, 64);
-                put!(self, "{}", (bits << unused) as i64 >> unused);
-            }
+            _ => put!(self, "{}", sign_extend(bits, self.cx.types.bits(ty).unwrap_or(64))),
         }
     }
 

@@ -1,11 +1,12 @@
 //! Function bodies: blocks, and the names of values.
 
-use dxilc_ir::{Block, Body, Func, Inst, InstData, Op, Origin, Type, Value};
+use dxilc_ir::{Block, Body, Func, Inst, InstData, Mark, Op, Origin, Type, Value};
 use smallvec::SmallVec;
 
 use super::cursor::{Name, error_at};
 use super::slots::Slots;
 use super::{Reader, Result};
+use crate::debug;
 
 pub(super) type ParamNames<'a> = SmallVec<[Option<Name<'a>>; 4]>;
 
@@ -25,6 +26,8 @@ pub(super) struct FunctionReader<'a, 'r> {
     pub(super) operands: SmallVec<[Value; 16]>,
     locals: Slots<'a, Value>,
     next_number: u32,
+    /// Whether a debug record has been read, after which code is traced.
+    has_variables: bool,
     /// What was used before its definition, and where first.
     forward: Vec<(Value, usize)>,
 }
@@ -41,7 +44,15 @@ impl<'a, 'r> FunctionReader<'a, 'r> {
         let mut locals = Slots::new(skipped.len);
         locals.reserve(estimate + 16, estimate / 2);
         let operands = SmallVec::new();
-        let mut this = Self { reader, body, operands, locals, next_number: 0, forward: Vec::new() };
+        let mut this = Self {
+            reader,
+            body,
+            operands,
+            locals,
+            next_number: 0,
+            has_variables: false,
+            forward: Vec::new(),
+        };
         for (index, &name) in skipped.params.iter().enumerate() {
             let (name, param) = (this.numbered(name), this.body.params[index]);
             if this.locals.slot(name).replace(param.into()).is_some() {
@@ -108,8 +119,7 @@ impl<'a, 'r> FunctionReader<'a, 'r> {
             name = Some(text.name()?);
             text.expect(b'=')?;
         } else if text.eat(b'#') {
-            text.word();
-            return text.skip_argument().map(|()| false);
+            return self.debug_record().map(|()| false);
         }
         self.operands.clear();
         let data = self.instruction(block, Origin::at(start))?;
@@ -119,7 +129,45 @@ impl<'a, 'r> FunctionReader<'a, 'r> {
             _ => self.define(start, name, data)?,
         };
         self.body.blocks[block].push(inst);
+        if self.has_variables {
+            self.body.trace.pass(&data);
+        }
         Ok(data.op.is_terminator())
+    }
+
+    /// `dbg_value(value, variable, expression, ..., location)` and the like.
+    fn debug_record(&mut self) -> Result<()> {
+        let kind = self.reader.text.word();
+        if !self.reader.options.debug_info
+            || !matches!(kind, "dbg_declare" | "dbg_value" | "dbg_assign")
+        {
+            return self.reader.text.skip_argument();
+        }
+        self.reader.text.expect(b'(')?;
+        let value = self.described_value()?;
+        self.reader.text.expect(b',')?;
+        let mut nodes = [self.reader.metadata()?; 3];
+        for index in 1.. {
+            if !self.reader.text.next_item(b')', false)? {
+                break;
+            }
+            match self.reader.text.peek() {
+                b'!' => nodes[usize::min(index, 2)] = self.reader.metadata()?,
+                _ => _ = self.described_value()?,
+            }
+        }
+        let assignment =
+            debug::assignment(&mut self.reader.cx, value, nodes, kind == "dbg_declare");
+        self.body.trace.marks.extend(assignment.map(Mark::Assignment));
+        self.has_variables = true;
+        Ok(())
+    }
+
+    fn described_value(&mut self) -> Result<Option<Value>> {
+        if self.reader.text.peek() == b'!' {
+            return self.reader.metadata().map(|_| None);
+        }
+        self.typed_operand().map(|_| self.operands.pop())
     }
 
     #[inline]

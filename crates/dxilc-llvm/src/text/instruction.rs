@@ -1,8 +1,8 @@
 //! Instructions.
 
 use dxilc_ir::{
-    BinaryOp, Block, ConstKind, FloatPredicate, Func, Function, InstData, InstFlags, IntPredicate,
-    Op, Ordering, Origin, RmwOp, Type, TypeData,
+    BinaryOp, Block, CastOp, ConstKind, FloatPredicate, Func, Function, InstData, InstFlags,
+    IntPredicate, Op, Ordering, Origin, RmwOp, Type, TypeData,
 };
 use smallvec::SmallVec;
 
@@ -70,6 +70,9 @@ impl<'a> FunctionReader<'a, '_> {
         }
         if matches!(data.op, Op::Cast(_) | Op::Gep(_)) {
             data.flags -= InstFlags::NO_UNSIGNED_WRAP | InstFlags::NO_SIGNED_WRAP;
+        }
+        if matches!(data.op, Op::Cast(CastOp::UiToFp | CastOp::SiToFp)) {
+            data.flags = InstFlags::empty();
         }
         self.suffixes(&mut data)?;
         Ok(data)

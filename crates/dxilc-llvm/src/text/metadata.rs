@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::cursor::{Name, error_at};
 use super::{Reader, Result, Retry};
-use crate::dwarf::Names;
+use crate::dwarf::{self, Names};
 
 impl Reader<'_> {
     /// `!0 = ...` or `!name = !{...}`
@@ -117,6 +117,11 @@ impl Reader<'_> {
             }
             fields.extend(key.zip(self.field(key)?));
         }
+        if let Some(tag) = dwarf::default_tag(kind)
+            && fields.iter().all(|field| field.0 != DebugKey::Tag)
+        {
+            fields.insert(0, (DebugKey::Tag, DebugField::Int(tag)));
+        }
         Ok(MdData::Debug(DebugNode { kind, distinct, fields: fields.as_slice().into() }))
     }
 
@@ -150,7 +155,7 @@ impl Reader<'_> {
                 _ => {
                     let name = self.text.word();
                     let known = key.and_then(Names::of).and_then(|names| names.value(name));
-                    known.or_else(|| crate::dwarf::ENCODINGS.value(name)).unwrap_or(0)
+                    known.or_else(|| dwarf::ENCODINGS.value(name)).unwrap_or(0)
                 }
             };
             if !self.text.eat(b'|') {

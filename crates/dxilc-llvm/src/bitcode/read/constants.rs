@@ -59,7 +59,7 @@ impl Reader<'_> {
             NULL => self.cx.zero(ty),
             UNDEF => self.cx.undef(ty),
             POISON => self.cx.poison(ty),
-            INTEGER | BYTE | WIDE_INTEGER | FLOAT => match self.cx.types[ty] {
+            INTEGER | BYTE | WIDE_INTEGER | WIDE_BYTE | FLOAT => match self.cx.types[ty] {
                 TypeData::Vector { element, len } => {
                     let lane = self.number(element, code, record)?;
                     self.budget.splat(&mut self.cx, lane, len, Origin::default())?
@@ -77,7 +77,7 @@ impl Reader<'_> {
         match (code, self.cx.types.int_bits(ty)) {
             (constant_record::FLOAT, _) if ty.is_float() => Ok(self.cx.int(ty, record.next()?)),
             (constant_record::FLOAT, _) | (_, None) => malformed("number"),
-            (constant_record::WIDE_INTEGER, Some(bits)) => {
+            (constant_record::WIDE_INTEGER | constant_record::WIDE_BYTE, Some(bits)) => {
                 let words: Vec<_> = record.0.iter().map(|&it| decode_signed(it) as u64).collect();
                 Ok(typing::integer(&mut self.cx, ty, bits, &words, 0))
             }

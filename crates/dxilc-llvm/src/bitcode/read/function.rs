@@ -1,16 +1,18 @@
 //! Function bodies: blocks, values, locations, names and attachments.
 
 use dxilc_ir::{
-    Block, Body, DebugField, DebugKey, DebugKind, DebugNode, Func, Inst, InstData, Md, MdData,
-    Notes, Op, Origin, Type, Value,
+    Block, Body, DebugField, DebugKey, DebugKind, DebugNode, Func, Inst, InstData, Mark, Md,
+    MdData, Notes, Op, Origin, Type, Value,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::metadata::Piece;
 use super::record::{self, Record, malformed};
 use super::{Reader, Result};
 use crate::bitcode::{block, code, name_record};
 use crate::bitstream::Entry;
+use crate::debug;
 
 /// What is known of the function being read.
 #[derive(Default)]
@@ -27,6 +29,17 @@ pub(super) struct Code {
     /// Placeholders for values that were used before their definitions.
     forward: FxHashMap<u32, Inst>,
     location: Option<Md>,
+}
+
+impl Code {
+    /// Traces the latest instruction, now that the debug records before it have followed it.
+    #[inline]
+    fn trace_last(&mut self) {
+        if let Some(&inst) = self.insts.last().filter(|_| !self.body.trace.marks.is_empty()) {
+            let data = self.body[inst];
+            self.body.trace.pass(&data);
+        }
+    }
 }
 
 /// Few instructions take less bitcode than this.
@@ -55,6 +68,7 @@ impl Reader<'_> {
         if code.block == 0 || code.block != code.body.layout.len() {
             return record::refuse("a block has no end");
         }
+        code.trace_last();
         self.values.truncate(value_count);
         self.metadata.truncate(metadata_count);
         Ok(code.body)
@@ -77,14 +91,13 @@ impl Reader<'_> {
                     code.token = code.operands.pop();
                 }
             }
-            code::DEBUG_VALUE
-            | code::DEBUG_DECLARE
-            | code::DEBUG_ASSIGN
-            | code::SIMPLE_DEBUG_VALUE
-            | code::DEBUG_LABEL
-            | code::DEBUG_DECLARE_VALUE => {}
+            code::DEBUG_VALUE..=code::SIMPLE_DEBUG_VALUE if self.options.debug_info => {
+                self.debug_record(code, kind, record)?;
+            }
+            code::DEBUG_VALUE..=code::DEBUG_DECLARE_VALUE => {}
             _ => {
                 let block = record::entry(&code.body.layout, code.block as u64, "block")?;
+                code.trace_last();
                 let data = self.instruction(code, block, kind, record)?;
                 let inst = self.define(code, data)?;
                 code.operands.clear();
@@ -179,6 +192,27 @@ impl Reader<'_> {
             fields: fields.as_slice().into(),
         };
         Ok((scope != 0).then(|| self.cx.metadata.push(MdData::Debug(node))))
+    }
+
+    fn debug_record(&mut self, code: &mut Code, kind: u32, record: Record) -> Result<()> {
+        let &[location, variable, expression, subject, ..] = record.0 else {
+            return malformed("debug record");
+        };
+        let value = if kind == code::SIMPLE_DEBUG_VALUE {
+            Some(record::entry(&self.values, self.absolute(subject).into(), "value")?)
+        } else {
+            match record::entry(&self.metadata, subject, "metadata")? {
+                Piece::Local(ty, id) => {
+                    self.operand_at(code, id as u32, ty).map(|()| code.operands.pop())?
+                }
+                Piece::Md(md) => self.cx.md_as_const(md).map(Value::from),
+            }
+        };
+        let nodes =
+            [self.defined_md(variable)?, self.defined_md(expression)?, self.defined_md(location)?];
+        let assignment = debug::assignment(&mut self.cx, value, nodes, kind == code::DEBUG_DECLARE);
+        code.body.trace.marks.extend(assignment.map(Mark::Assignment));
+        Ok(())
     }
 
     fn attachments(&mut self, func: Func, code: &mut Code) -> Result<()> {

@@ -8,6 +8,7 @@ use super::{Reader, Result, Symbol};
 use crate::bitcode::metadata_record;
 use crate::bitstream::{BitReader, decode_signed};
 use crate::schema::{Form, Schema};
+use crate::typing::sign_extend;
 
 /// What a metadata number stands for.
 #[derive(Clone, Copy)]
@@ -62,7 +63,13 @@ impl Reader<'_> {
             match (code, name.take()) {
                 (metadata_record::NAME, None) => name = Some(reader.text(record.0)),
                 (metadata_record::NAMED_NODE, Some(name)) => {
-                    let operands = record.0.iter().map(|&id| reader.md(id)).collect();
+                    let operands: Vec<_> = record.0.iter().map(|&id| reader.md(id)).collect();
+                    let is_node = |&md| {
+                        matches!(reader.cx.metadata[md], MdData::Node { .. } | MdData::Debug(_))
+                    };
+                    if !operands.iter().all(is_node) {
+                        return malformed("named metadata");
+                    }
                     reader.cx.metadata.named.push((name, operands));
                 }
                 (metadata_record::NAMED_NODE, _) | (_, Some(_)) => {
@@ -70,7 +77,9 @@ impl Reader<'_> {
                 }
                 (metadata_record::KIND, _) => {
                     let (id, kind) = (record.next()?, reader.text(record.0));
-                    reader.kinds.insert(id, kind);
+                    if reader.kinds.insert(id, kind).is_some() {
+                        return malformed("metadata kind");
+                    }
                 }
                 (metadata_record::GLOBAL_ATTACHMENT, _) => reader.global_attachments(record)?,
                 (metadata_record::INDEX | metadata_record::INDEX_OFFSET, _) => {}
@@ -120,9 +129,17 @@ impl Reader<'_> {
                 distinct: code == metadata_record::DISTINCT_NODE,
                 operands: record.0.iter().map(|&number| self.optional_md(number)).collect(),
             },
-            _ => match Schema::with_code(code).filter(|schema| self.options.keeps(schema.kind)) {
-                Some(schema) => MdData::Debug(self.debug_node(schema, record)),
-                None => MdData::Node { distinct: false, operands: [].into() },
+            _ => match Schema::with_code(code) {
+                schema
+                    if self.cx.typed_pointers
+                        && !schema.is_some_and(|it| it.fits_dxil(record.0.len())) =>
+                {
+                    return malformed("metadata");
+                }
+                Some(schema) if self.options.keeps(schema.kind) => {
+                    MdData::Debug(self.debug_node(schema, record))
+                }
+                _ => MdData::Node { distinct: false, operands: [].into() },
             },
         };
         self.define_md(data);
@@ -133,7 +150,7 @@ impl Reader<'_> {
         let mut fields = SmallVec::<[(DebugKey, DebugField); 20]>::new();
         for field in schema.fields {
             let stored = field.place(self.cx.typed_pointers).map(|place| record.get(place));
-            let value = stored.and_then(|stored| self.debug_field(field.form, stored));
+            let value = stored.and_then(|stored| self.debug_field(field.form, stored, record));
             fields.extend(value.filter(|&it| it != DebugField::Int(0)).map(|it| (field.key, it)));
         }
         if schema.kind == DebugKind::Expression {
@@ -148,7 +165,7 @@ impl Reader<'_> {
         }
     }
 
-    fn debug_field(&mut self, form: Form, stored: u64) -> Option<DebugField> {
+    fn debug_field(&mut self, form: Form, stored: u64, record: Record) -> Option<DebugField> {
         Some(match (form, self.cx.typed_pointers) {
             (Form::Int, _) | (Form::Size, true) => DebugField::Int(stored),
             (Form::Ref | Form::Text, _) => DebugField::Md(self.optional_md(stored)?),
@@ -156,7 +173,12 @@ impl Reader<'_> {
             (Form::Signed | Form::Bound, true) => {
                 DebugField::Int((stored >> 1) ^ (stored & 1).wrapping_neg())
             }
-            (Form::Signed, false) => DebugField::Int(decode_signed(stored) as u64),
+            (Form::Signed, false) => {
+                // An enumerator's record starts with its signedness and its width.
+                let (bits, is_unsigned) = (decode_signed(stored) as u64, record.get(0) & 2 != 0);
+                let width = if is_unsigned { 64 } else { record.get(1).min(64) as u32 };
+                DebugField::Int(sign_extend(bits, width) as u64)
+            }
             (Form::Size | Form::Bound, false) => {
                 let md = self.optional_md(stored)?;
                 self.cx.md_as_bits(md).map_or(DebugField::Md(md), DebugField::Int)

@@ -230,6 +230,7 @@ impl Reader<'_> {
         let &[ty, kind, initializer, linkage, align @ ..=30, _, ..] = record.0 else {
             return malformed("variable");
         };
+        self.refuse_placement(record, &[5, 11])?;
         let (mut ty, mut space) = (self.ty(ty)?, (kind >> 2) as u32);
         if kind & VARIABLE_HAS_TYPE == 0 {
             (ty, space) = self.pointer_parts(ty)?;
@@ -250,6 +251,7 @@ impl Reader<'_> {
         let &[ty, _, is_declaration, linkage, attributes, _, _, visibility, ..] = record.0 else {
             return malformed("function");
         };
+        self.refuse_placement(record, &[6, 8, 10, 12, 13, 14])?;
         let ty = self.ty(ty)?;
         let ty = self.cx.types.pointee(ty).unwrap_or(ty);
         if !matches!(self.cx.types[ty], TypeData::Function { .. }) {
@@ -265,6 +267,14 @@ impl Reader<'_> {
         let func = self.cx.functions.push(function);
         self.defined.extend((is_declaration == 0).then_some(func));
         Ok((Symbol::Function(func), self.cx.function_address(func)))
+    }
+
+    /// Refuses DXIL that names a section, a comdat, a collector or data around a function's code.
+    fn refuse_placement(&self, record: Record, fields: &[usize]) -> Result<()> {
+        match self.cx.typed_pointers && fields.iter().any(|&field| record.get(field) != 0) {
+            true => record::refuse("DXIL has no sections, comdats or data attached to functions"),
+            false => Ok(()),
+        }
     }
 
     fn name_symbol(&mut self, symbol: Symbol, name: Str) {
@@ -312,6 +322,8 @@ impl Reader<'_> {
 }
 
 fn decode_linkage(code: u64) -> Linkage {
+    const RENUMBERED: [(u64, u64); 6] = [(1, 16), (4, 18), (10, 17), (11, 19), (13, 9), (14, 9)];
+    let code = RENUMBERED.iter().find(|entry| entry.0 == code).map_or(code, |entry| entry.1);
     LINKAGES.iter().find(|entry| entry.2 == code).map_or(Linkage::External, |entry| entry.0)
 }
 

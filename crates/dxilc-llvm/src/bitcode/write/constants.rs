@@ -7,6 +7,7 @@ use super::numbering::is_plain_data;
 use crate::bitcode::{BINARY_OPS, block, constant_record};
 use crate::bitstream::Field::{Literal, Vbr};
 use crate::bitstream::encode_signed;
+use crate::typing::sign_extend;
 
 pub(super) fn binary_code(op: BinaryOp) -> u64 {
     BINARY_OPS.iter().position(|&(int, float)| int == op || float == Some(op)).unwrap_or(0) as u64
@@ -22,7 +23,7 @@ impl Writer<'_> {
             self.out.define(&[Literal(constant_record::SET_TYPE.into()), self.type_field]);
         let integer = self.out.define(&[Literal(constant_record::INTEGER.into()), Vbr(8)]);
         let mut current = Type::VOID;
-        for &constant in &self.ids.constants {
+        for &(_, constant) in &self.ids.constants {
             let ty = self.cx.constants[constant].ty;
             if std::mem::replace(&mut current, ty) != ty {
                 self.out.abbreviated(&set_type, &[self.ids.ty(ty)]);
@@ -47,8 +48,7 @@ impl Writer<'_> {
                 constant_record::FLOAT
             }
             ConstKind::Bits(bits) => {
-                let unused = 64 - cx.types.bits(ty).unwrap_or(64).clamp(1, 64);
-                record.push(encode_signed((bits << unused) as i64 >> unused));
+                record.push(encode_signed(sign_extend(bits, cx.types.bits(ty).unwrap_or(64))));
                 constant_record::INTEGER
             }
             ConstKind::Wide(ref words) => {

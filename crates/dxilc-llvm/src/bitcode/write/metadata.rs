@@ -1,6 +1,6 @@
 //! Metadata, debug info included.
 
-use dxilc_ir::{DebugField, DebugKind, DebugNode, Error, MdData, Result};
+use dxilc_ir::{DebugKind, DebugNode, Error, MdData, Result};
 
 use super::Writer;
 use crate::bitcode::{block, metadata_record};
@@ -65,15 +65,8 @@ impl Writer<'_> {
     fn debug_node(&mut self, node: &DebugNode) -> Result<()> {
         let schema = Schema::of(node.kind);
         self.record.push(node.distinct.into());
-        match node.kind {
-            DebugKind::Expression => self.record.extend(node.fields.iter().map(|it| match it.1 {
-                DebugField::Int(value) => value,
-                DebugField::Md(_) => 0,
-            })),
-            DebugKind::GlobalVariableExpression => {
-                return Err(Error::unlocated("the debug info is not that of LLVM 3.7"));
-            }
-            _ => {}
+        if node.kind == DebugKind::Expression {
+            self.record.extend(node.fields.iter().map(|field| field.1.int().unwrap_or(0)));
         }
         for field in schema.fields {
             let Some(place) = field.place(true) else { continue };
@@ -90,6 +83,9 @@ impl Writer<'_> {
                     self.ids.md(md.ok_or_else(|| Error::unlocated("a location has no scope"))?)
                 }
             };
+        }
+        if !schema.fits_dxil(self.record.len()) {
+            return Err(Error::unlocated(format!("LLVM 3.7 has no `{}`", node.kind.name())));
         }
         self.emit(schema.code);
         Ok(())

@@ -15,12 +15,13 @@ pub(super) struct Numbering {
     pub(super) types: Vec<Type>,
     type_ids: Vec<u32>,
     /// Variables, then functions, then these constants are the module's values.
-    pub(super) constants: Vec<Const>,
+    /// Each has the key that sorts them.
+    pub(super) constants: Vec<(u64, Const)>,
     constant_ids: Vec<u32>,
+    variable_ids: Vec<u32>,
     function_ids: Vec<u32>,
     pub(super) value_count: u32,
     pub(super) metadata: Uniquer,
-    metadata_ids: SecondaryMap<Md, u32>,
     /// The notes of functions and instructions.
     pub(super) notes: Vec<Notes>,
     is_noted: SecondaryMap<Notes, bool>,
@@ -39,10 +40,10 @@ impl Numbering {
             type_ids: vec![UNUSED; cx.types.iter().len()],
             constants: Vec::with_capacity(128),
             constant_ids: vec![UNUSED; cx.constants.iter().len()],
+            variable_ids: vec![UNUSED; cx.globals.len()],
             function_ids: vec![UNUSED; cx.functions.len()],
             value_count: 0,
-            metadata: Uniquer::default(),
-            metadata_ids: SecondaryMap::new(),
+            metadata: Uniquer::new(&cx.metadata),
             notes: Vec::new(),
             is_noted: SecondaryMap::new(),
             kinds: Vec::new(),
@@ -51,13 +52,12 @@ impl Numbering {
             instruction_count: 0,
         };
         this.is_noted[Notes::NONE] = true;
-        let variable_ids = this.add_symbols(cx);
+        this.add_symbols(cx);
         for &md in cx.metadata.named.iter().flat_map(|named| &named.1) {
             this.metadata.add(&cx.metadata, md);
         }
         module.definitions().for_each(|func| this.add_body(cx, &module.bodies[func]));
-        this.number_metadata(cx);
-        this.number_constants(cx, &variable_ids);
+        this.number_constants(cx);
         this
     }
 
@@ -77,7 +77,7 @@ impl Numbering {
     }
 
     pub(super) fn md(&self, md: Md) -> u64 {
-        self.metadata_ids[self.metadata.get(md)].into()
+        self.metadata.number(md).into()
     }
 
     pub(super) fn optional_md(&self, md: Option<Md>) -> u64 {
@@ -89,20 +89,19 @@ impl Numbering {
         self.value_count - 1
     }
 
-    /// Returns the number of each variable.
-    fn add_symbols(&mut self, cx: &Context) -> Vec<u32> {
-        let mut variable_ids = vec![UNUSED; cx.globals.len()];
+    fn add_symbols(&mut self, cx: &Context) {
         for (global, variable) in cx.globals.iter().filter(|it| !it.1.removed) {
-            variable_ids[global.index()] = self.next_value();
+            self.variable_ids[global.index()] = self.next_value();
             self.add_type(cx, variable.ty);
-            variable.initializer.into_iter().for_each(|value| self.add_constant(cx, value));
         }
         for (func, function) in cx.functions.iter().filter(|it| !it.1.removed) {
             self.function_ids[func.index()] = self.next_value();
             self.add_type(cx, function.ty);
             self.add_notes(cx, function.notes);
         }
-        variable_ids
+        for value in cx.globals.values().filter(|it| !it.removed).filter_map(|it| it.initializer) {
+            self.add_constant(cx, value);
+        }
     }
 
     fn add_body(&mut self, cx: &Context, body: &Body) {
@@ -181,58 +180,49 @@ impl Numbering {
     #[inline]
     fn add_constant(&mut self, cx: &Context, constant: Const) {
         if self.constant_ids[constant.index()] == UNUSED {
-            self.constant_ids[constant.index()] = PENDING;
-            self.constants.push(constant);
-            if let ConstKind::Metadata(md) = cx.constants[constant].kind {
-                self.metadata.add(&cx.metadata, md);
-            }
+            self.add_new_constant(cx, constant);
         }
     }
 
-    fn number_metadata(&mut self, cx: &Context) {
-        self.metadata_ids.resize(cx.metadata.iter().len());
+    /// Lists a constant after its parts. The verifier has bounded their depth.
+    fn add_new_constant(&mut self, cx: &Context, constant: Const) {
+        let data = &cx.constants[constant];
+        self.add_type(cx, data.ty);
+        let (mut id, mut group) = (UNUSED, self.ty(data.ty) as u32);
+        match &data.kind {
+            ConstKind::Global(global) => id = self.variable_ids[global.index()],
+            ConstKind::Function(func) => id = self.function_ids[func.index()],
+            &ConstKind::Metadata(md) => id = self.metadata.add(&cx.metadata, md),
+            ConstKind::Aggregate(parts) if is_plain_data(cx, data.ty, parts) => {}
+            ConstKind::Aggregate(parts) | ConstKind::Expr { operands: parts, .. } => {
+                if let ConstKind::Expr { op: Op::Gep(source), .. } = data.kind {
+                    self.add_type(cx, source);
+                }
+                parts.iter().for_each(|&part| self.add_constant(cx, part));
+                group = u32::MAX;
+            }
+            _ => {}
+        }
+        // A symbol that was removed while still in use is written as `undef`.
+        if id == UNUSED {
+            self.constants.push((u64::from(group) << 32 | self.constants.len() as u64, constant));
+        }
+        self.constant_ids[constant.index()] = id.min(PENDING);
+    }
+
+    /// Puts numbers first, grouped by type. The order depends on how the module uses its
+    /// constants, and not on what else its tables hold.
+    fn number_constants(&mut self, cx: &Context) {
         for index in 0..self.metadata.order.len() {
-            let md = self.metadata.order[index];
-            self.metadata_ids[md] = index as u32;
-            if let MdData::Value(constant) = cx.metadata[md] {
+            if let MdData::Value(constant) = cx.metadata[self.metadata.order[index]] {
                 self.add_constant(cx, constant);
             }
         }
-    }
-
-    /// Puts numbers first, grouped by type, and then each other constant after its parts.
-    fn number_constants(&mut self, cx: &Context, variable_ids: &[u32]) {
-        let mut keys = Vec::with_capacity(self.constants.len());
-        while let Some(constant) = self.constants.pop() {
-            let data = &cx.constants[constant];
-            self.add_type(cx, data.ty);
-            if let ConstKind::Expr { op: Op::Gep(source), .. } = data.kind {
-                self.add_type(cx, source);
-            }
-            let (id, group) = match &data.kind {
-                ConstKind::Global(global) => (variable_ids[global.index()], None),
-                ConstKind::Function(func) => (self.function_ids[func.index()], None),
-                &ConstKind::Metadata(md) => (self.md(md) as u32, None),
-                ConstKind::Aggregate(parts) if is_plain_data(cx, data.ty, parts) => {
-                    (PENDING, Some(self.ty(data.ty)))
-                }
-                ConstKind::Aggregate(parts) | ConstKind::Expr { operands: parts, .. } => {
-                    parts.iter().for_each(|&part| self.add_constant(cx, part));
-                    (PENDING, Some(u32::MAX.into()))
-                }
-                _ => (PENDING, Some(self.ty(data.ty))),
-            };
-            // A symbol that was removed while still in use is written as `undef`.
-            let group = group.or((id == UNUSED).then(|| self.ty(data.ty)));
-            self.constant_ids[constant.index()] = id.min(PENDING);
-            keys.extend(group.map(|group| group << 32 | constant.index() as u64));
+        self.constants.sort_unstable_by_key(|entry| entry.0);
+        for (id, (_, constant)) in (self.value_count..).zip(&self.constants) {
+            self.constant_ids[constant.index()] = id;
         }
-        keys.sort_unstable();
-        for key in keys {
-            let constant = Const::new(key as u32 as usize);
-            self.constant_ids[constant.index()] = self.next_value();
-            self.constants.push(constant);
-        }
+        self.value_count += self.constants.len() as u32;
     }
 }
 

@@ -1,0 +1,145 @@
+//! Debug info on its way through a compile: set aside at the start, so that the shader is the same
+//! with and without it, and brought back at the end in LLVM 3.7's form.
+
+mod downgrade;
+mod lines;
+mod scopes;
+mod sources;
+mod variables;
+
+use dxilc_ir::{
+    Context, DebugField, DebugKey, DebugKind, DebugNode, Func, Global, Md, MdData, Module, Notes,
+    Op, SecondaryMap, Str, Type,
+};
+
+pub use self::lines::add_line_info;
+use self::sources::Sources;
+pub(crate) use self::variables::assignment;
+
+const UNITS: &str = "llvm.dbg.cu";
+const MODULE_FLAGS: &str = "llvm.module.flags";
+/// The module flags of debug info, with the values that DXC gives them.
+const DEBUG_FLAGS: [(&str, u32); 2] = [("Dwarf Version", 4), ("Debug Info Version", 3)];
+
+/// What a module says about its source, apart from the locations and traces in its code.
+#[derive(Debug)]
+pub struct DebugInfo {
+    unit: Md,
+    sources: Sources,
+    subprograms: SecondaryMap<Func, Option<Md>>,
+    /// Each variable with its `!DIGlobalVariableExpression`.
+    globals: Vec<(Global, Md)>,
+}
+
+impl DebugInfo {
+    /// Takes the debug info out of a module, and gives it if it was read in full.
+    pub fn take(cx: &mut Context) -> Option<Self> {
+        let units = cx.named_metadata(UNITS);
+        if units.is_empty() {
+            return None;
+        }
+        let unit =
+            units.iter().copied().find(|&md| node_of(cx, md, DebugKind::CompileUnit).is_some());
+        let sources = Sources::take(cx);
+        let mut flags = cx.named_metadata(MODULE_FLAGS).to_vec();
+        flags.retain(|&flag| {
+            let name = cx.metadata.operand(flag, 1).and_then(|name| cx.md_as_str(name));
+            DEBUG_FLAGS.iter().all(|debug| Some(debug.0) != name)
+        });
+        cx.set_named_metadata(MODULE_FLAGS, flags);
+        cx.metadata.named.retain(|(name, operands)| match &cx.strings[*name] {
+            MODULE_FLAGS => !operands.is_empty(),
+            name => name != UNITS,
+        });
+        let (mut subprograms, mut globals) = (SecondaryMap::new(), Vec::new());
+        for func in cx.functions.keys() {
+            (subprograms[func], cx.functions[func].notes) = detach(cx, cx.functions[func].notes);
+        }
+        for global in cx.globals.keys() {
+            let (description, notes) = detach(cx, cx.globals[global].notes);
+            cx.globals[global].notes = notes;
+            globals.extend(description.map(|md| (global, md)));
+        }
+        Some(Self { unit: unit?, sources, subprograms, globals })
+    }
+
+    /// Puts it into the finished module, which has typed pointers, as DXC would have it.
+    pub fn restore(self, module: &mut Module) {
+        let subprograms = scopes::settle(module, &self.subprograms);
+        variables::insert_records(module);
+        let cx = &mut module.cx;
+        downgrade::downgrade(cx, self.unit, &subprograms, &self.globals);
+        let mut flags = cx.named_metadata(MODULE_FLAGS).to_vec();
+        for (name, value) in DEBUG_FLAGS {
+            const WARNING: u32 = 2;
+            let flag = [cx.md_i32(WARNING), cx.md_string(name), cx.md_i32(value)];
+            flags.push(list(cx, flag));
+        }
+        cx.set_named_metadata(MODULE_FLAGS, flags);
+        let units = cx.strings.intern(UNITS);
+        cx.metadata.named.insert(0, (units, vec![self.unit]));
+        self.sources.restore(cx, self.unit);
+    }
+}
+
+/// Removes the debug info of a module in either dialect; says whether it had any.
+pub fn strip_debug_info(module: &mut Module) -> bool {
+    let Module { cx, bodies } = module;
+    let had_any = DebugInfo::take(cx).is_some();
+    for function in cx.functions.values_mut() {
+        function.removed |= cx.strings[function.name].starts_with("llvm.dbg.");
+    }
+    for body in bodies.values_mut() {
+        for inst in body.insts().collect::<Vec<_>>() {
+            body[inst].origin.debug = None.into();
+            let is_record =
+                matches!(body[inst].op, Op::Call(callee) if cx.functions[callee].removed);
+            if is_record && body[inst].ty == Type::VOID {
+                body.remove(inst);
+            }
+        }
+        body.sweep();
+    }
+    had_any
+}
+
+/// The `!dbg` attachment in `notes`, and the rest.
+fn detach(cx: &mut Context, notes: Notes) -> (Option<Md>, Notes) {
+    match cx.attachment(notes, "dbg") {
+        Some(md) => (Some(md), cx.with_attachment(notes, "dbg", None)),
+        None => (None, notes),
+    }
+}
+
+fn node_of(cx: &Context, md: Md, kind: DebugKind) -> Option<&DebugNode> {
+    cx.debug_node(md).filter(|node| node.kind == kind)
+}
+
+fn list(cx: &mut Context, operands: impl IntoIterator<Item = Md>) -> Md {
+    let operands = operands.into_iter().map(Some).collect();
+    cx.metadata.push(MdData::Node { distinct: false, operands })
+}
+
+fn text(cx: &mut Context, text: Str) -> Md {
+    cx.metadata.push(MdData::String(text))
+}
+
+/// Adds a node with these numbers and references.
+fn add_node(
+    cx: &mut Context,
+    kind: DebugKind,
+    ints: &[(DebugKey, u64)],
+    mds: &[(DebugKey, Md)],
+) -> Md {
+    let ints = ints.iter().map(|&(key, value)| (key, DebugField::Int(value)));
+    let fields = ints.chain(mds.iter().map(|&(key, md)| (key, DebugField::Md(md)))).collect();
+    let distinct = matches!(kind, DebugKind::CompileUnit | DebugKind::Subprogram);
+    cx.metadata.push(MdData::Debug(DebugNode { kind, distinct, fields }))
+}
+
+/// Sets or removes a field of a debug node.
+fn set_field(cx: &mut Context, md: Md, key: DebugKey, value: Option<DebugField>) {
+    if let Some(node) = cx.debug_node(md) {
+        cx.metadata.set(md, MdData::Debug(node.with(key, value)));
+    }
+}

@@ -1,0 +1,76 @@
+//! The `dx.source.*` metadata, from which debuggers show the source and compile it again.
+
+use dxilc_ir::{Context, DebugKey, DebugKind, Md, MdData, Str};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{list, node_of, text};
+
+const PREFIX: &str = "dx.source.";
+const CONTENTS: &str = "dx.source.contents";
+const DEFINES: &str = "dx.source.defines";
+const MAIN_FILE: &str = "dx.source.mainFileName";
+const ARGUMENTS: &str = "dx.source.args";
+
+#[derive(Debug)]
+pub(super) struct Sources {
+    /// The text of each file, by its name.
+    contents: IndexMap<Str, Str, FxBuildHasher>,
+    defines: Vec<Str>,
+    main_file: Option<Str>,
+    arguments: Vec<Str>,
+}
+
+impl Sources {
+    /// Takes that metadata out of a module. Without it, sources come from the files of debug info.
+    pub(super) fn take(cx: &mut Context) -> Self {
+        let string = |md: Option<Md>| match cx.metadata[md?] {
+            MdData::String(text) => Some(text),
+            _ => None,
+        };
+        let strings = |name| {
+            let operands = cx.named_metadata(name).first().map(|&md| cx.metadata.operands(md));
+            operands.into_iter().flatten().filter_map(|&md| string(md))
+        };
+        let listed =
+            |&md| string(cx.metadata.operand(md, 0)).zip(string(cx.metadata.operand(md, 1)));
+        let mut contents: IndexMap<_, _, _> =
+            cx.named_metadata(CONTENTS).iter().filter_map(listed).collect();
+        if contents.is_empty() {
+            let files = cx.metadata.iter().filter_map(|(md, _)| node_of(cx, md, DebugKind::File));
+            contents.extend(files.filter_map(|file| {
+                string(file.md(DebugKey::Filename)).zip(string(file.md(DebugKey::Source)))
+            }));
+        }
+        let sources = Self {
+            contents,
+            defines: strings(DEFINES).collect(),
+            main_file: strings(MAIN_FILE).next(),
+            arguments: strings(ARGUMENTS).collect(),
+        };
+        cx.metadata.named.retain(|(name, _)| !cx.strings[*name].starts_with(PREFIX));
+        sources
+    }
+
+    pub(super) fn restore(mut self, cx: &mut Context, unit: Md) {
+        let unit_file = || cx.debug_node(cx.debug_node(unit)?.md(DebugKey::File)?);
+        let name_of = |file| cx.strings.find(cx.debug_text(file, DebugKey::Filename));
+        let main_file = self.main_file.or_else(|| name_of(unit_file()?)).unwrap_or_default();
+        // Debuggers take the first file for the main one.
+        if let Some(index) = self.contents.get_index_of(&main_file) {
+            self.contents.move_index(index, 0);
+        }
+        let strings = |cx: &mut Context, strings: &[Str]| {
+            let operands: Vec<_> = strings.iter().map(|&string| text(cx, string)).collect();
+            list(cx, operands)
+        };
+        let files = self.contents.iter().map(|(&name, &text)| strings(cx, &[name, text])).collect();
+        cx.set_named_metadata(CONTENTS, files);
+        for (name, values) in
+            [(DEFINES, &self.defines[..]), (MAIN_FILE, &[main_file]), (ARGUMENTS, &self.arguments)]
+        {
+            let node = strings(cx, values);
+            cx.set_named_metadata(name, vec![node]);
+        }
+    }
+}
