@@ -52,6 +52,14 @@ fn compile(job: &Job) -> Result<()> {
     job.run(|input| Ok(compiler.compile(Source::new(&job.input, input))?.container))
 }
 
+fn validate(job: &Job) -> Result<()> {
+    let compiler = Compiler::default();
+    job.run(|input| match compiler.validate(Source::new(&job.input, input)) {
+        Ok(_) => Ok(Vec::new()),
+        Err(diagnostics) => bail!("{diagnostics:?}"),
+    })
+}
+
 fn main() -> Result<()> {
     let mut arguments = env::args().skip(1);
     let mut next = || arguments.next().context("usage: dxilc-bench TOOL INPUT OUTPUT SECONDS");
@@ -66,6 +74,7 @@ fn main() -> Result<()> {
     };
     match tool.as_str() {
         "dxilc" => compile(&job),
+        "validate" => validate(&job),
         "dxc" => peers::dxc(&job),
         "dxv" => peers::dxv(&job),
         "naga-dxc" => peers::naga_then_dxc(&job),
