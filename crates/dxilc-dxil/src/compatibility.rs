@@ -36,9 +36,13 @@ impl Compatibility {
         Self { shader_model: Version::new(6, 0), stages: Stages::ANY, flags: ShaderFlags::empty() };
 
     /// The needs of each function of a module whose ops are instructions.
-    pub fn of_functions(module: &Module, program: &Program) -> SecondaryMap<Func, Self> {
+    pub fn of_functions(
+        module: &Module,
+        program: &Program,
+        flags: FlagAnalysis,
+    ) -> SecondaryMap<Func, Self> {
         let validator = program.validator_version();
-        let FlagAnalysis { own, merged, mut calls, .. } = FlagAnalysis::new(module, program);
+        let FlagAnalysis { own, merged, mut calls, .. } = flags;
         let mut all = SecondaryMap::with_default(Self::ANY);
         for func in module.definitions() {
             let body = &module.bodies[func];

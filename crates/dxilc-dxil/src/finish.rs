@@ -9,10 +9,11 @@ use crate::{
 };
 
 const TRIPLE: &str = "dxil-ms-dx";
-const NATIVE_LAYOUT: &str =
+/// The data layout of a module with native 16-bit types.
+pub const NATIVE_LAYOUT: &str =
     "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
 /// Minimum-precision values take 32 bits in memory.
-const LEGACY_LAYOUT: &str =
+pub const LEGACY_LAYOUT: &str =
     "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
 
 impl Program {

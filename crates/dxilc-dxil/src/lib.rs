@@ -42,7 +42,7 @@ pub use describe::{describe_flags, describe_metadata};
 pub use entry::{
     Entry, Geometry, Mesh, Node, NodeId, NodePort, NodeRecord, Tessellation, WaveSize,
 };
-pub use finish::prepare;
+pub use finish::{LEGACY_LAYOUT, NATIVE_LAYOUT, prepare};
 pub use flags::FlagAnalysis;
 pub use handles::{Handle, Handles};
 pub use layout::{Shape, Variable};

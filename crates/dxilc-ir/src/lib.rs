@@ -90,4 +90,4 @@ pub use module::{Context, Func, Function, Global, GlobalVariable, Linkage, Modul
 pub use strings::{Str, Strings};
 pub use trace::{Assignment, Mark, Trace};
 pub use types::{Type, TypeData, Types};
-pub use verify::{verify, verify_body};
+pub use verify::{verified_flow, verify, verify_body, verify_context};

@@ -15,7 +15,12 @@ use crate::{
 
 /// Checks a whole module.
 pub fn verify(module: &Module, limits: &Limits) -> Result<()> {
-    let cx = &module.cx;
+    verify_context(&module.cx, limits)?;
+    module.definitions().try_for_each(|func| verify_body(&module.cx, func, &module.bodies[func]))
+}
+
+/// Checks all of a module but its code.
+pub fn verify_context(cx: &Context, limits: &Limits) -> Result<()> {
     check_types(cx, limits)?;
     check_constants(cx, limits)?;
     for variable in cx.globals.values().filter(|variable| !variable.removed) {
@@ -23,7 +28,7 @@ pub fn verify(module: &Module, limits: &Limits) -> Result<()> {
             return Err(Error::new(variable.origin, "the initializer has another type"));
         }
     }
-    module.definitions().try_for_each(|func| verify_body(cx, func, &module.bodies[func]))
+    Ok(())
 }
 
 fn check_types(cx: &Context, limits: &Limits) -> Result<()> {
@@ -110,6 +115,11 @@ fn check_constants(cx: &Context, limits: &Limits) -> Result<()> {
 
 /// Checks one function's code.
 pub fn verify_body(cx: &Context, func: Func, body: &Body) -> Result<()> {
+    verified_flow(cx, func, body).map(drop)
+}
+
+/// As [`verify_body`], and returns the analyses that this takes.
+pub fn verified_flow(cx: &Context, func: Func, body: &Body) -> Result<(Cfg, Dominators)> {
     let function = &cx.functions[func];
     let refuse = |origin, what| {
         Err(Error::new(origin, format!("invalid IR in `{}`: {what}", cx.function_name(func))))
@@ -167,7 +177,11 @@ struct Places {
     is_listed: SecondaryMap<Block, bool>,
 }
 
-fn check_flow(cx: &Context, body: &Body, places: &Places) -> Result<(), (Inst, &'static str)> {
+fn check_flow(
+    cx: &Context,
+    body: &Body,
+    places: &Places,
+) -> Result<(Cfg, Dominators), (Inst, &'static str)> {
     let cfg = Cfg::new(body);
     let dominators = Dominators::new(body, &cfg);
     let is_available = |value: Value, block: Block, rank: u32| {
@@ -212,7 +226,7 @@ fn check_flow(cx: &Context, body: &Body, places: &Places) -> Result<(), (Inst, &
             }
         }
     }
-    Ok(())
+    Ok((cfg, dominators))
 }
 
 struct Typing<'a> {

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell, RefMut};
 use std::fmt::Display;
 
 use dxilc_dxil::{Program, Resource};
-use dxilc_ir::{Context, Global, Layouts, Module, SecondaryMap, Type};
+use dxilc_ir::{Context, Global, Layouts, Module, SecondaryMap, Type, TypeData};
 use dxilc_spec::Version;
 
 use crate::describe::{self, Finding, Place};
@@ -18,6 +18,7 @@ pub(crate) struct Checker<'a> {
     pub(crate) module: &'a Module,
     pub(crate) cx: &'a Context,
     pub(crate) program: &'a Program,
+    pub(crate) handle_type: Option<Type>,
     /// The types whose use in memory has been checked.
     pub(crate) checked_types: RefCell<SecondaryMap<Type, bool>>,
     resources_by_variable: SecondaryMap<Global, Option<&'a Resource>>,
@@ -31,8 +32,11 @@ impl<'a> Checker<'a> {
         for resource in program.resources.iter().filter(|_| program.is_library()) {
             resource.global.inspect(|&global| resources_by_variable[global] = Some(resource));
         }
+        let handle = module.cx.strings.find("dx.types.Handle");
+        let is_handle = |(_, data): &(Type, &TypeData)| matches!(data, TypeData::Struct { name, .. } if Some(*name) == handle);
         Self {
             resources_by_variable,
+            handle_type: module.cx.types.iter().find(is_handle).map(|(ty, _)| ty),
             module,
             cx: &module.cx,
             program,

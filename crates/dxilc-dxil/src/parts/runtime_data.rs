@@ -47,7 +47,8 @@ impl Program {
         }
         let uses = uses(module);
         let imports = add_imports(&mut out, module, &uses);
-        let needs = Compatibility::of_functions(module, self);
+        let needs =
+            Compatibility::of_functions(module, self, crate::FlagAnalysis::new(module, self));
         let mut entries = SecondaryMap::new();
         self.entries.iter().for_each(|entry| entries[entry.function] = Some(entry));
         for func in module.definitions() {

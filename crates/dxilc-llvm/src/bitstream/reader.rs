@@ -42,10 +42,75 @@ pub(crate) struct BitReader<'a> {
     blob: &'a [u8],
 }
 
+/// At least 57 bits, from `position` on. Past the end come zeros.
+#[inline(always)]
+fn peek(bytes: &[u8], position: usize) -> u64 {
+    #[cold]
+    fn last_word(rest: &[u8]) -> u64 {
+        rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+    }
+    let at = position / 8;
+    let word = match bytes.get(at..at + 8).and_then(|bytes| bytes.first_chunk()) {
+        Some(&bytes) => u64::from_le_bytes(bytes),
+        None => last_word(bytes.get(at..).unwrap_or(&[])),
+    };
+    word >> (position % 8)
+}
+
+#[inline(always)]
+fn fixed(bytes: &[u8], position: &mut usize, width: u32) -> u64 {
+    let value = peek(bytes, *position) & ((1 << width) - 1);
+    *position += width as usize;
+    value
+}
+
+#[inline(always)]
+fn vbr(bytes: &[u8], position: &mut usize, width: u32) -> u64 {
+    let more = 1 << (width - 1);
+    let mut chunk = fixed(bytes, position, width);
+    let (mut value, mut shift) = (chunk & (more - 1), width - 1);
+    while chunk & more != 0 && shift < 64 {
+        chunk = fixed(bytes, position, width);
+        value |= (chunk & (more - 1)) << shift;
+        shift += width - 1;
+    }
+    value
+}
+
+/// Fills `values` from 6-bit chunks, as most of DXC's records need, and returns where they end.
+/// One load serves four values, unless one has more than two chunks.
+#[inline(always)]
+fn unabbreviated(bytes: &[u8], mut position: usize, values: &mut [u64]) -> usize {
+    const MORE: u64 = 1 << 5;
+    const LOW: u64 = MORE - 1;
+    for group in values.chunks_mut(4) {
+        let mut word = peek(bytes, position);
+        for value in group {
+            if word & MORE == 0 {
+                *value = word & LOW;
+                (word, position) = (word >> 6, position + 6);
+            } else if word & MORE << 6 == 0 {
+                *value = word & LOW | word >> 1 & LOW << 5;
+                (word, position) = (word >> 12, position + 12);
+            } else {
+                *value = vbr(bytes, &mut position, 6);
+                word = peek(bytes, position);
+            }
+        }
+    }
+    position
+}
+
 impl<'a> BitReader<'a> {
     /// Starts after the magic number.
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        Self { position: MAGIC.len() * 8, ..Self::raw(bytes) }
+        Self {
+            position: MAGIC.len() * 8,
+            fields: Vec::with_capacity(128),
+            abbreviations: Vec::with_capacity(32),
+            shared: Vec::with_capacity(32),
+            ..Self::raw(bytes)
+        }
     }
 
     /// For bare numbers, outside any block.
@@ -91,38 +156,28 @@ impl<'a> BitReader<'a> {
     /// Reads up to 32 bits. Past the end come zeros; `next` notices that once per record.
     #[inline(always)]
     fn fixed(&mut self, width: u32) -> u64 {
-        let at = self.position / 8;
-        let word = match self.bytes.get(at..at + 8).and_then(|bytes| bytes.first_chunk()) {
-            Some(&bytes) => u64::from_le_bytes(bytes),
-            None => self.last_word(at),
-        };
-        let value = (word >> (self.position % 8)) & ((1 << width) - 1);
-        self.position += width as usize;
-        value
-    }
-
-    #[cold]
-    fn last_word(&self, at: usize) -> u64 {
-        self.bytes
-            .get(at..)
-            .unwrap_or(&[])
-            .iter()
-            .rev()
-            .fold(0, |word, &byte| word << 8 | u64::from(byte))
+        fixed(self.bytes, &mut self.position, width)
     }
 
     #[inline(always)]
     pub(crate) fn vbr(&mut self, width: u32) -> u64 {
-        let more = 1 << (width - 1);
-        let mut chunk = self.fixed(width);
-        let mut value = chunk & (more - 1);
-        let mut shift = width - 1;
-        while chunk & more != 0 && shift < 64 {
-            chunk = self.fixed(width);
-            value |= (chunk & (more - 1)) << shift;
-            shift += width - 1;
+        vbr(self.bytes, &mut self.position, width)
+    }
+
+    /// Appends `count` values. The position stays in a register meanwhile.
+    #[inline(always)]
+    fn array(
+        &mut self,
+        count: usize,
+        values: &mut Vec<u64>,
+        read: impl Fn(&[u8], &mut usize) -> u64,
+    ) {
+        let (bytes, mut position, start) = (self.bytes, self.position, values.len());
+        values.resize(start + count, 0);
+        for value in &mut values[start..] {
+            *value = read(bytes, &mut position);
         }
-        value
+        self.position = position;
     }
 
     fn align(&mut self) {
@@ -170,7 +225,8 @@ impl<'a> BitReader<'a> {
             UNABBREVIATED => {
                 let code = self.vbr(6) as u32;
                 let count = self.count(6)?;
-                values.extend((0..count).map(|_| self.vbr(6)));
+                values.resize(count, 0);
+                self.position = unabbreviated(self.bytes, self.position, values);
                 Entry::Record(code)
             }
             id => Entry::Record(self.abbreviated((id - FIRST_ABBREVIATION) as usize, values)?),
@@ -190,7 +246,13 @@ impl<'a> BitReader<'a> {
                     match self.fields[at + 1] {
                         Field::Fixed(width) => {
                             let count = self.count(width)?;
-                            values.extend((0..count).map(|_| self.fixed(width.into())));
+                            self.array(count, values, |bytes, at| fixed(bytes, at, width.into()));
+                        }
+                        Field::Char6 => {
+                            let count = self.count(6)?;
+                            self.array(count, values, |bytes, at| {
+                                CHAR6[fixed(bytes, at, 6) as usize].into()
+                            });
                         }
                         element => {
                             let count = self.count(2)?;

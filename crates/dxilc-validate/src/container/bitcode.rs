@@ -1,5 +1,6 @@
 //! What LLVM 3.7 demands of the things that a compile always writes right.
 
+use dxilc_dxil::{LEGACY_LAYOUT, NATIVE_LAYOUT};
 use dxilc_ir::{AttributeTarget, Block, Context, Func, Function, Linkage};
 
 use crate::Rule;
@@ -45,7 +46,7 @@ fn is_data_layout(text: &str) -> bool {
         Some(("S", alignment)) => is_alignment(alignment),
         _ => false,
     };
-    text.is_empty() || text.split('-').all(is_entry)
+    ["", LEGACY_LAYOUT, NATIVE_LAYOUT].contains(&text) || text.split('-').all(is_entry)
 }
 
 fn check_linkage(subject: &Subject, linkage: Linkage, is_defined: bool) {

@@ -1,8 +1,7 @@
 //! The rules on what a compile derives and writes, and a module that was read merely states.
 
-use dxilc_dxil::FlagAnalysis;
 use dxilc_ir::{Context, Md};
-use dxilc_spec::{ShaderFlags, Stage};
+use dxilc_spec::Stage;
 
 use crate::Rule;
 use crate::checker::{Checker, Subject};
@@ -21,16 +20,6 @@ const NAMED_METADATA: &[&str] = &[
     "llvm.module.flags",
 ];
 
-/// The flags that are the author's choice, or that nothing computes.
-const CHOSEN_FLAGS: ShaderFlags = ShaderFlags::DISABLE_OPTIMIZATIONS
-    .union(ShaderFlags::DISABLE_MATH_REFACTORING)
-    .union(ShaderFlags::FORCE_EARLY_DEPTH_STENCIL)
-    .union(ShaderFlags::ALL_RESOURCES_BOUND)
-    .union(ShaderFlags::LEVEL_9_COMPARISON_FILTERING)
-    .union(ShaderFlags::ROVS)
-    .union(ShaderFlags::NATIVE_LOW_PRECISION)
-    .union(ShaderFlags::RESERVED);
-
 const WAVE_SIZE_TAG: u64 = 11;
 const WAVE_RANGE_TAG: u64 = 23;
 
@@ -40,22 +29,12 @@ pub(super) fn check(checker: &Checker) {
         subject.require_that(NAMED_METADATA.contains(&name), Rule::MetaKnown, name.escape_debug());
     }
     subject.require_that(!checker.program.has_unknown_tags, Rule::MetaWellFormed, "unknown tag");
-    check_flags(subject);
     if matches!(checker.program.stage, Stage::Compute | Stage::Library) {
         let records = cx.named_metadata("dx.entryPoints").iter();
         for properties in records.filter_map(|&record| cx.metadata.operand(record, 4)) {
             check_wave_size_tags(subject, cx, properties);
         }
     }
-}
-
-fn check_flags(subject: &Subject) {
-    let Checker { module, program, .. } = subject.checker;
-    let compared = ShaderFlags::all() - CHOSEN_FLAGS;
-    let (stated, needed) =
-        (program.flags & compared, FlagAnalysis::new(module, program).module & compared);
-    let found = format_args!("found {:#x} for {:#x}", stated.bits(), needed.bits());
-    subject.require_that(stated == needed, Rule::MetaFlagsUsage, found);
 }
 
 fn check_wave_size_tags(subject: &Subject, cx: &Context, properties: Md) {

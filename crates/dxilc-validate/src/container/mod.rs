@@ -10,7 +10,7 @@ use std::fmt::Display;
 
 use dxilc_container::{Container, DigestState, FourCc, ProgramPart, digest_state};
 use dxilc_dxil::{Program, raise};
-use dxilc_ir::{Limits, Module, verify};
+use dxilc_ir::{Limits, Module, verify_context};
 use dxilc_llvm::ReadOptions;
 
 use crate::checker::Checker;
@@ -52,7 +52,7 @@ fn check_contents(bytes: &[u8], limits: &Limits) -> Checked<()> {
     raise(&mut module).map_err(breaks(Rule::InstrCallOload))?;
 
     let checker = Checker::new(&module, &program);
-    module::check_verified(&checker);
+    module::check(&checker)?;
     bitcode::check(&checker);
     metadata::check(&checker);
     declarations::check(&checker, &is_called);
@@ -74,6 +74,6 @@ fn read_module(part: &[u8], limits: &Limits) -> Checked<Module> {
     if !module.cx.typed_pointers || &module.cx.strings[module.cx.triple] != "dxil-ms-dx" {
         return Err(breaks(Rule::MetaTarget)(module.cx.strings[module.cx.triple].escape_debug()));
     }
-    verify(&module, limits).map_err(breaks(Rule::BitcodeValid))?;
+    verify_context(&module.cx, limits).map_err(breaks(Rule::BitcodeValid))?;
     Ok(module)
 }

@@ -1,6 +1,6 @@
-//! The rules on all that an entry reaches through calls.
+//! The rules on all that an entry reaches through calls, and on the flags that sum it up.
 
-use dxilc_dxil::{Compatibility, Entry};
+use dxilc_dxil::{Compatibility, Entry, FlagAnalysis};
 use dxilc_ir::{Func, Global, SecondaryMap};
 use dxilc_spec::{ShaderFlags, Stage, Stages};
 
@@ -13,12 +13,31 @@ use crate::describe::Place;
 const MAX_GROUPSHARED_BYTES: u32 = 32 * 1024;
 const MAX_MESH_GROUPSHARED_BYTES: u32 = 28 * 1024;
 
+/// The flags that are the author's choice, or that nothing computes.
+const CHOSEN_FLAGS: ShaderFlags = ShaderFlags::DISABLE_OPTIMIZATIONS
+    .union(ShaderFlags::DISABLE_MATH_REFACTORING)
+    .union(ShaderFlags::FORCE_EARLY_DEPTH_STENCIL)
+    .union(ShaderFlags::ALL_RESOURCES_BOUND)
+    .union(ShaderFlags::LEVEL_9_COMPARISON_FILTERING)
+    .union(ShaderFlags::ROVS)
+    .union(ShaderFlags::NATIVE_LOW_PRECISION)
+    .union(ShaderFlags::RESERVED);
+
 pub(super) fn check(checker: &Checker, survey: &Survey) {
+    let flags = FlagAnalysis::new(checker.module, checker.program);
+    check_flags(checker, flags.module);
     check_groupshared(checker, survey, &callees_first(checker, survey));
-    let needs = Compatibility::of_functions(checker.module, checker.program);
+    let needs = Compatibility::of_functions(checker.module, checker.program, flags);
     for entry in &checker.program.entries {
         check_needs(&checker.at(Place::Entry(entry)), entry, needs[entry.function]);
     }
+}
+
+fn check_flags(checker: &Checker, needed: ShaderFlags) {
+    let [stated, needed] =
+        [checker.program.flags, needed].map(|flags| (flags & ShaderFlags::all()) - CHOSEN_FLAGS);
+    let found = format_args!("found {:#x} for {:#x}", stated, needed);
+    checker.at(Place::Module).require_that(stated == needed, Rule::MetaFlagsUsage, found);
 }
 
 /// The functions with code, each after those that it calls. Reports recursion.

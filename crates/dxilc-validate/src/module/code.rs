@@ -4,13 +4,14 @@ use std::ops::Deref;
 
 use dxilc_dxil::Entry;
 use dxilc_ir::{
-    Block, Body, CastOp, Cfg, Const, ConstKind, Context, Func, Global, Inst, InstData, Op,
-    SecondaryMap, Type, Value, ValueKind,
+    Block, Body, CastOp, Const, ConstKind, Context, Func, Global, Inst, InstData, Op, Result,
+    SecondaryMap, Type, Value, ValueKind, verified_flow,
 };
 use dxilc_spec::{DxOp, Stage};
 use rustc_hash::FxHashMap;
 
-use super::{attachments, flow, instruction, llvm, op, stage_op};
+use super::flow::Flow;
+use super::{attachments, instruction, llvm, op, stage_op};
 use crate::Rule;
 use crate::checker::{Checker, Subject};
 use crate::describe::Place;
@@ -57,9 +58,10 @@ impl Survey {
     }
 }
 
-/// Checks every function's code.
-pub(super) fn check(checker: &Checker) -> Survey {
+/// Verifies and checks every function's code.
+pub(super) fn check(checker: &Checker) -> Result<Survey> {
     let mut survey = Survey::default();
+    survey.functions.resize(checker.cx.functions.len());
     for (index, entry) in checker.program.entries.iter().enumerate() {
         for func in [entry.tessellation.patch_function, Some(entry.function)].into_iter().flatten()
         {
@@ -67,14 +69,14 @@ pub(super) fn check(checker: &Checker) -> Survey {
         }
     }
     for func in checker.module.definitions() {
-        check_function(&mut Code::new(checker, func, survey.entry(checker, func)), &mut survey);
+        check_function(&mut Code::new(checker, func, survey.entry(checker, func)), &mut survey)?;
     }
-    survey
+    Ok(survey)
 }
 
-fn check_function(code: &mut Code, survey: &mut Survey) {
+fn check_function(code: &mut Code, survey: &mut Survey) -> Result<()> {
     let body = code.body;
-    let cfg = Cfg::new(body);
+    let (cfg, dominators) = verified_flow(code.checker.cx, code.func, body)?;
     let unreachable = body.layout.iter().filter(|&&block| !cfg.is_reachable(block));
     for &block in cfg.order().iter().chain(unreachable) {
         for &inst in &body.blocks[block] {
@@ -85,7 +87,8 @@ fn check_function(code: &mut Code, survey: &mut Survey) {
             check_instruction(&code.instruction(inst), block, survey);
         }
     }
-    flow::check(code, &cfg, &survey.functions[code.func].stage_ops);
+    Flow { code, cfg, dominators }.check(&survey.functions[code.func].stage_ops);
+    Ok(())
 }
 
 fn check_instruction(it: &Instruction, block: Block, survey: &mut Survey) {

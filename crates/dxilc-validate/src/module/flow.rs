@@ -7,22 +7,95 @@ use super::code::Code;
 use crate::Rule;
 use crate::describe::Place;
 
-pub(super) fn check(code: &Code, cfg: &Cfg, stage_ops: &[Inst]) {
-    let body = code.body;
-    let is_loop_header = |&block: &Block| {
-        cfg.predecessors(block).last().is_some_and(|&source| cfg.is_retreating(source, block))
-    };
-    if cfg.order().iter().any(is_loop_header) {
-        check_loops(code, cfg);
+/// A function's code, and how control flows through it.
+pub(super) struct Flow<'a> {
+    pub(super) code: &'a Code<'a>,
+    pub(super) cfg: Cfg,
+    pub(super) dominators: Dominators,
+}
+
+impl Flow<'_> {
+    pub(super) fn check(&self, stage_ops: &[Inst]) {
+        let (body, cfg) = (self.code.body, &self.cfg);
+        let is_loop_header = |&block: &Block| {
+            cfg.predecessors(block).last().is_some_and(|&source| cfg.is_retreating(source, block))
+        };
+        if cfg.order().iter().any(is_loop_header) {
+            self.check_loops();
+        }
+        if stage_ops.iter().any(|&inst| op_of(body, inst) == Some(DxOp::OutputComplete)) {
+            self.check_completed_records();
+        }
+        match self.code.entry.map(|entry| entry.stage) {
+            Some(Stage::Mesh) => self.check_output_counts(),
+            Some(Stage::Amplification) => check_dispatch(self.code),
+            _ => {}
+        }
     }
-    let has = |wanted| stage_ops.iter().any(|&inst| op_of(body, inst) == Some(wanted));
-    if has(DxOp::OutputComplete) {
-        check_completed_records(code, cfg);
+
+    fn check_loops(&self) {
+        let Code { body, checker, func, .. } = *self.code;
+        let function = checker.at(Place::Function(func));
+        if !function.require(self.dominators.is_reducible(), Rule::FlowReducible) {
+            return;
+        }
+        let loops = Loops::new(body, &self.cfg, &self.dominators);
+        for outermost in loops.iter().filter(|&it| loops.parent(it).is_none()) {
+            let mut targets =
+                loops.blocks(outermost).iter().flat_map(|&block| body.successors(block));
+            let has_exit = targets.any(|target| !loops.contains(outermost, target));
+            let branch = body.terminator(loops.header(outermost));
+            self.code.instruction(branch).require(has_exit, Rule::FlowDeadLoop);
+        }
     }
-    match code.entry.map(|entry| entry.stage) {
-        Some(Stage::Mesh) => check_output_counts(code, cfg),
-        Some(Stage::Amplification) => check_dispatch(code),
-        _ => {}
+
+    /// The reachable instructions, with each block followed at once by those that it dominates.
+    fn in_dominator_order(&self) -> impl Iterator<Item = (Block, Inst)> {
+        with_blocks(self.code.body, self.dominators.preorder(&self.cfg))
+    }
+
+    /// Whether `earlier`, which was visited before, is passed on every way to `block`.
+    fn has_passed(&self, earlier: Option<Block>, block: Block) -> bool {
+        earlier.is_some_and(|earlier| self.dominators.dominates(earlier, block))
+    }
+
+    fn check_completed_records(&self) {
+        let mut completed_in = SecondaryMap::new();
+        for (block, inst) in self.in_dominator_order() {
+            let it = self.code.instruction(inst);
+            for handle in it.operands.iter().filter_map(|operand| operand.as_inst()) {
+                if self.has_passed(completed_in[handle], block) {
+                    it.refuse(Rule::InstrNodeRecordHandleUseAfterComplete);
+                } else if op_of(self.code.body, inst) == Some(DxOp::OutputComplete) {
+                    completed_in[handle] = Some(block);
+                }
+            }
+        }
+    }
+
+    fn check_output_counts(&self) {
+        let body = self.code.body;
+        let if_unset =
+            match body.insts().any(|it| op_of(body, it) == Some(DxOp::SetMeshOutputCounts)) {
+                true => Rule::InstrNonDominatingSetMeshOutputCounts,
+                false => Rule::InstrMissingSetMeshOutputCounts,
+            };
+        let (mut set_in, mut has_payload) = (None, false);
+        for (block, inst) in self.in_dominator_order() {
+            let (holds, rule) = match op_of(body, inst) {
+                Some(DxOp::SetMeshOutputCounts) => {
+                    (set_in.replace(block).is_none(), Rule::InstrMultipleSetMeshOutputCounts)
+                }
+                Some(DxOp::GetMeshPayload) => {
+                    (!std::mem::replace(&mut has_payload, true), Rule::InstrMultipleGetMeshPayload)
+                }
+                Some(DxOp::StoreVertexOutput | DxOp::StorePrimitiveOutput | DxOp::EmitIndices) => {
+                    (self.has_passed(set_in, block), if_unset)
+                }
+                _ => continue,
+            };
+            self.code.instruction(inst).require(holds, rule);
+        }
     }
 }
 
@@ -33,73 +106,14 @@ fn op_of(body: &Body, inst: Inst) -> Option<DxOp> {
     }
 }
 
-fn check_loops(code: &Code, cfg: &Cfg) {
-    let (body, function) = (code.body, code.checker.at(Place::Function(code.func)));
-    let dominators = Dominators::new(body, cfg);
-    if !function.require(dominators.is_reducible(), Rule::FlowReducible) {
-        return;
-    }
-    let loops = Loops::new(body, cfg, &dominators);
-    for outermost in loops.iter().filter(|&it| loops.parent(it).is_none()) {
-        let mut targets = loops.blocks(outermost).iter().flat_map(|&block| body.successors(block));
-        let has_exit = targets.any(|target| !loops.contains(outermost, target));
-        let branch = body.terminator(loops.header(outermost));
-        code.instruction(branch).require(has_exit, Rule::FlowDeadLoop);
-    }
-}
-
-/// Visits reachable instructions so that a block's dominators come before it, and its other
-/// descendants in the dominator tree directly after.
-fn in_dominator_order(code: &Code, cfg: &Cfg, mut visit: impl FnMut(&Dominators, Block, Inst)) {
-    let dominators = Dominators::new(code.body, cfg);
-    for block in dominators.preorder(cfg) {
-        code.body.blocks[block].iter().for_each(|&inst| visit(&dominators, block, inst));
-    }
-}
-
-fn check_completed_records(code: &Code, cfg: &Cfg) {
-    let mut completed_in: SecondaryMap<Inst, Option<Block>> = SecondaryMap::new();
-    in_dominator_order(code, cfg, |dominators, block, inst| {
-        let it = code.instruction(inst);
-        for handle in it.operands.iter().filter_map(|operand| operand.as_inst()) {
-            if completed_in[handle].is_some_and(|earlier| dominators.dominates(earlier, block)) {
-                it.refuse(Rule::InstrNodeRecordHandleUseAfterComplete);
-            } else if op_of(code.body, inst) == Some(DxOp::OutputComplete) {
-                completed_in[handle] = Some(block);
-            }
-        }
-    });
-}
-
-fn check_output_counts(code: &Code, cfg: &Cfg) {
-    let body = code.body;
-    let is_ever_set = body.insts().any(|it| op_of(body, it) == Some(DxOp::SetMeshOutputCounts));
-    let (mut set_in, mut has_payload) = (None, false);
-    in_dominator_order(code, cfg, |dominators, block, inst| {
-        let it = code.instruction(inst);
-        let (holds, rule) = match op_of(body, inst) {
-            Some(DxOp::SetMeshOutputCounts) => {
-                (set_in.replace(block).is_none(), Rule::InstrMultipleSetMeshOutputCounts)
-            }
-            Some(DxOp::GetMeshPayload) => {
-                (!std::mem::replace(&mut has_payload, true), Rule::InstrMultipleGetMeshPayload)
-            }
-            Some(DxOp::StoreVertexOutput | DxOp::StorePrimitiveOutput | DxOp::EmitIndices) => {
-                let is_set = set_in.is_some_and(|earlier| dominators.dominates(earlier, block));
-                match is_ever_set {
-                    true => (is_set, Rule::InstrNonDominatingSetMeshOutputCounts),
-                    false => (false, Rule::InstrMissingSetMeshOutputCounts),
-                }
-            }
-            _ => return,
-        };
-        it.require(holds, rule);
-    });
+/// The instructions in `blocks`, each with its block.
+fn with_blocks(body: &Body, blocks: Vec<Block>) -> impl Iterator<Item = (Block, Inst)> {
+    blocks.into_iter().flat_map(|block| body.blocks[block].iter().map(move |&inst| (block, inst)))
 }
 
 fn check_dispatch(code: &Code) {
     let body = code.body;
-    let placed = body.layout.iter().flat_map(|&at| body.blocks[at].iter().map(move |&it| (at, it)));
+    let placed = with_blocks(body, body.layout.clone());
     let mut dispatches = placed.filter(|&(_, inst)| op_of(body, inst) == Some(DxOp::DispatchMesh));
     let (Some((block, dispatch)), None) = (dispatches.next(), dispatches.next()) else {
         return code.checker.at(Place::Function(code.func)).refuse(Rule::InstrNotOnceDispatchMesh);

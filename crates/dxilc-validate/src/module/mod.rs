@@ -17,7 +17,7 @@ mod stage_op;
 mod types;
 
 use dxilc_dxil::Program;
-use dxilc_ir::{Module, verify_body};
+use dxilc_ir::Module;
 use dxilc_spec::{Stage, Version};
 
 use crate::checker::Checker;
@@ -29,23 +29,20 @@ pub(crate) use resources::cbuffer_struct;
 /// Checks a module that is ready to be lowered, or that has been read and raised.
 ///
 /// Pointers must be typed. Types and constants must have passed [`dxilc_ir::verify`]
-/// once; code is verified again here.
+/// once; code is verified here.
 pub fn check_module(module: &Module, program: &Program) -> Result<(), Vec<Violation>> {
-    for func in module.definitions() {
-        verify_body(&module.cx, func, &module.bodies[func]).map_err(|error| {
-            vec![Violation { origin: error.origin, ..Violation::new(Rule::BitcodeValid, error) }]
-        })?;
-    }
     let checker = Checker::new(module, program);
-    check_verified(&checker);
+    check(&checker)?;
     checker.finish(None)
 }
 
-/// Checks a module that has passed [`dxilc_ir::verify`].
-pub(crate) fn check_verified(checker: &Checker) {
+/// Checks a module, unless its code is too broken to be looked at.
+pub(crate) fn check(checker: &Checker) -> Result<(), Vec<Violation>> {
     check_versions(checker);
     resources::check(checker);
-    let survey = code::check(checker);
+    let survey = code::check(checker).map_err(|error| {
+        vec![Violation { origin: error.origin, ..Violation::new(Rule::BitcodeValid, error) }]
+    })?;
     declarations::check(checker, &survey);
     calls::check(checker, &survey);
     for entry in &checker.program.entries {
@@ -53,6 +50,7 @@ pub(crate) fn check_verified(checker: &Checker) {
         let accesses = stage_op::check(checker, entry, &survey);
         signature::check(checker, entry, &accesses);
     }
+    Ok(())
 }
 
 fn check_versions(checker: &Checker) {

@@ -7,6 +7,7 @@ use super::code::{Instruction, Survey};
 use super::entry::{BROADCASTING, THREAD_LAUNCH};
 use super::{barrier_op, resource_op, types};
 use crate::Rule;
+use crate::checker::Checker;
 
 const RAY_FLAG_FORCE_TWO_STATE_MICROMAPS: u64 = 0x400;
 const QUERY_FLAG_ALLOW_MICROMAPS: u64 = 1;
@@ -63,15 +64,16 @@ fn overload_kind(cx: &Context, ty: Type) -> Overloads {
 }
 
 fn has_its_types(it: &Instruction, info: &OpInfo, overload: Type) -> bool {
-    let fits = |expected, ty| is_op_type(it.cx(), expected, overload, ty);
+    let fits = |expected, ty| is_op_type(it.checker, expected, overload, ty);
     let mut operands = info.class.params.iter().zip(it.operands);
     fits(info.class.result, it.data.ty)
         && operands.all(|(&(_, expected), &operand)| fits(expected, it.type_of(operand)))
 }
 
 /// Whether `ty` is what `expected` stands for in an op with this overload.
-#[inline]
-fn is_op_type(cx: &Context, expected: OpType, overload: Type, ty: Type) -> bool {
+#[inline(always)]
+fn is_op_type(checker: &Checker, expected: OpType, overload: Type, ty: Type) -> bool {
+    let cx = checker.cx;
     let has_lanes = |lane| cx.types.lanes(ty) == (lane, cx.types.lanes(overload).1);
     match expected {
         OpType::Void => ty == Type::VOID,
@@ -87,6 +89,7 @@ fn is_op_type(cx: &Context, expected: OpType, overload: Type, ty: Type) -> bool 
         OpType::Element => ty == cx.types.lanes(overload).0,
         OpType::LanesI1 => has_lanes(Type::I1),
         OpType::LanesI32 => has_lanes(Type::I32),
+        OpType::Handle => Some(ty) == checker.handle_type,
         OpType::F32Pointer => cx.types.pointee(ty) == Some(Type::F32),
         _ => match expected.fixed_struct() {
             Some((name, _)) => types::struct_name(cx, ty) == name,

@@ -41,6 +41,7 @@ struct Reader<'a> {
     cx: Context,
     /// Buffers for records, one for each block that has been open at once.
     spare_buffers: Vec<Vec<u64>>,
+    spare_text: Vec<u8>,
     types: Vec<TypeEntry>,
     /// The module's values, then those of the function being read.
     values: Vec<Value>,
@@ -68,6 +69,7 @@ pub(crate) fn read(bytes: &[u8], options: &ReadOptions) -> dxilc_ir::Result<Modu
         budget: Budget::new(bytes.len(), &options.limits),
         cx: Context::default(),
         spare_buffers: Vec::new(),
+        spare_text: Vec::with_capacity(128),
         types: Vec::with_capacity(64),
         values: Vec::with_capacity(bytes.len().min(1 << 16) / 8),
         extents: FxHashMap::default(),
@@ -78,7 +80,7 @@ pub(crate) fn read(bytes: &[u8], options: &ReadOptions) -> dxilc_ir::Result<Modu
         attribute_lists: Vec::new(),
         metadata: Vec::with_capacity(128),
         forward_metadata: FxHashMap::default(),
-        kinds: FxHashMap::default(),
+        kinds: FxHashMap::with_capacity_and_hasher(28, Default::default()),
         convergence_tag: None,
     };
     let mut bodies = Default::default();
@@ -158,12 +160,20 @@ impl Reader<'_> {
 
     /// Interns text of which each value is a byte.
     fn text(&mut self, values: &[u64]) -> Str {
-        let bytes: smallvec::SmallVec<[u8; 128]> = values.iter().map(|&it| it as u8).collect();
-        self.intern(&bytes)
+        let mut bytes = std::mem::take(&mut self.spare_text);
+        bytes.clear();
+        bytes.extend(values.iter().map(|&it| it as u8));
+        let text = self.intern(&bytes);
+        self.spare_text = bytes;
+        text
     }
 
     fn intern(&mut self, bytes: &[u8]) -> Str {
-        self.cx.strings.intern(&String::from_utf8_lossy(bytes))
+        // The strict conversion is much the faster.
+        match str::from_utf8(bytes) {
+            Ok(text) => self.cx.strings.intern(text),
+            Err(_) => self.cx.strings.intern(&String::from_utf8_lossy(bytes)),
+        }
     }
 
     fn module(&mut self, bodies: &mut Bodies) -> Result<()> {
