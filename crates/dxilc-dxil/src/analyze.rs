@@ -61,7 +61,7 @@ impl Program {
         }
         program.read_semantic_signatures(cx, &indices)?;
         program.read_root_signatures(cx, &indices)?;
-        program.member_names = symbols::member_names(cx)?;
+        program.descriptions = symbols::descriptions(cx)?;
         Ok(program)
     }
 

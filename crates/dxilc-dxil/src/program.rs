@@ -5,7 +5,7 @@ use dxilc_ir::Func;
 use dxilc_spec::{ShaderFlags, ShaderModel, Stage, Version};
 
 use crate::annotations::Annotations;
-use crate::symbols::MemberNames;
+use crate::symbols::Descriptions;
 use crate::{Entry, Resources};
 
 /// Choices that hold for a whole module and that its shader flags record.
@@ -38,7 +38,7 @@ pub struct Program {
     pub subobjects: Vec<Subobject>,
     /// The metadata that this was read from has a tag that DXIL does not define.
     pub has_unknown_tags: bool,
-    pub(crate) member_names: MemberNames,
+    pub(crate) descriptions: Descriptions,
     pub(crate) annotations: Annotations,
 }
 
@@ -57,7 +57,7 @@ impl Program {
             dependencies: Vec::new(),
             subobjects: Vec::new(),
             has_unknown_tags: false,
-            member_names: MemberNames::default(),
+            descriptions: Descriptions::default(),
             annotations: Annotations::default(),
         }
     }

@@ -11,12 +11,19 @@ use crate::metadata::Fields;
 use crate::resource::innermost_element;
 use crate::{Binding, Program, Resource, ResourceType};
 
-/// What the input says about the fields of its structs, padding left out. Offsets are not set.
-pub(crate) type MemberNames = FxHashMap<Type, Vec<FieldAnnotation>>;
+/// What the input says about its buffers for the sake of reflection alone.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Descriptions {
+    /// The fields of structs, padding left out. Offsets are not set.
+    members: FxHashMap<Type, Vec<FieldAnnotation>>,
+    /// The contents of the cbuffer in a space and register, where code has another type for them.
+    cbuffers: FxHashMap<[u32; 2], Type>,
+}
 
-/// Gathers the names that clang gives a cbuffer's members, and those in `dx.struct.members`.
-pub(crate) fn member_names(cx: &Context) -> Result<MemberNames> {
-    let mut names = MemberNames::default();
+/// Gathers the names that clang gives a cbuffer's members, `dx.struct.members` and
+/// `dx.cbuffer.layouts`.
+pub(crate) fn descriptions(cx: &Context) -> Result<Descriptions> {
+    let mut names = FxHashMap::default();
     for record in Fields::all(cx, "hlsl.cbs") {
         let variable = |index| match cx.constants[record.constant(index).ok()?].kind {
             ConstKind::Global(global) => Some(&cx.globals[global]),
@@ -32,7 +39,9 @@ pub(crate) fn member_names(cx: &Context) -> Result<MemberNames> {
     for record in Fields::all(cx, "dx.struct.members") {
         names.insert(cx.constants[record.constant(0)?].ty, record.map_nodes(1, member)?);
     }
-    Ok(names)
+    let cbuffers = Fields::all(cx, "dx.cbuffer.layouts")
+        .map(|record| Ok((record.ints(0)?, cx.constants[record.constant(2)?].ty)));
+    Ok(Descriptions { members: names, cbuffers: cbuffers.collect::<Result<_>>()? })
 }
 
 fn member(fields: Fields) -> Result<FieldAnnotation> {
@@ -55,7 +64,7 @@ impl Program {
         let mut builder = SymbolBuilder {
             layouts: Layouts::natural(),
             cx,
-            names: &self.member_names,
+            descriptions: &self.descriptions,
             annotations: &mut self.annotations,
             converted: FxHashMap::default(),
             renamed: 0,
@@ -105,7 +114,7 @@ impl ResourceType {
 struct SymbolBuilder<'a> {
     cx: &'a mut Context,
     layouts: Layouts,
-    names: &'a MemberNames,
+    descriptions: &'a Descriptions,
     annotations: &'a mut Annotations,
     /// The result for each struct of the input.
     converted: FxHashMap<Type, Type>,
@@ -117,14 +126,23 @@ impl SymbolBuilder<'_> {
     fn class(&mut self, resource: &Resource) -> Type {
         let ty = &resource.ty;
         let [prefix, name] = ty.class_name();
-        let words = |cx: &mut Context| cx.types.array(Type::I32, ty.size / 4);
+        // Bytes say nothing about what they hold.
+        let stated = resource.contents.filter(|&it| innermost_element(self.cx, it) != Type::I8);
         match ty.kind {
             ResourceKind::CBuffer => {
-                let contents = resource.contents.unwrap_or_else(|| words(self.cx));
+                let place = [resource.binding.space, resource.binding.lower_bound];
+                let contents =
+                    self.descriptions.cbuffers.get(&place).copied().or(stated).unwrap_or_else(
+                        || {
+                            let row = self.cx.types.vector(Type::I32, 4);
+                            self.cx.types.array(row, ty.size.div_ceil(16))
+                        },
+                    );
                 self.cbuffer(resource, contents)
             }
             ResourceKind::StructuredBuffer => {
-                let contents = resource.contents.unwrap_or_else(|| words(self.cx));
+                let contents =
+                    stated.unwrap_or_else(|| self.cx.types.array(Type::I32, ty.size / 4));
                 let element = self.convert(contents);
                 let name = ["class.", prefix, name, "<", self.type_name(element), ">"].concat();
                 self.wrap(&name, "h", element, ty.size)
@@ -280,7 +298,7 @@ impl SymbolBuilder<'_> {
         let plain = self.unwrap_layout(ty);
         let stated =
             SmallVec::<[u32; 16]>::from(self.target(ty, "dx.Layout").unwrap_or_default().1);
-        let described = self.names.get(&ty).map_or(&[][..], Vec::as_slice);
+        let described = self.descriptions.members.get(&ty).map_or(&[][..], Vec::as_slice);
         let (mut types, mut fields) = (SmallVec::<[Type; 16]>::new(), Vec::new());
         for index in 0..self.cx.types.member_count(plain).unwrap_or(0) {
             let member = self.cx.types.member(plain, index);
@@ -308,10 +326,12 @@ impl SymbolBuilder<'_> {
     }
 }
 
-/// A struct's name as its source has it.
+/// A struct's name as its source has it, without prefixes or a number that keeps it unique.
 pub fn plain_name(name: &str) -> &str {
     let prefixes = ["dx.alignment.legacy.", "hostlayout.", "struct.", "class."];
-    prefixes.iter().fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name))
+    let name = prefixes.iter().fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
+    let numbered = name.rsplit_once('.').filter(|(_, suffix)| suffix.parse::<u32>().is_ok());
+    numbered.map_or(name, |(plain, _)| plain)
 }
 
 /// The scalar that a type is made of. The IR does not say whether an integer is signed.

@@ -27,6 +27,7 @@ mod memory;
 mod operators;
 mod options;
 mod parse;
+mod reflection;
 mod resources;
 mod signature;
 mod stack;

@@ -52,7 +52,9 @@ impl Emitter<'_, '_> {
             AddressSpace::Immediate => {
                 let register = self.unit.options.immediates.unwrap_or(DEFAULT_IMMEDIATES);
                 let size = inner.size(self.module.to_ctx()).next_multiple_of(16);
-                Ok(Some(self.cbuffer(register.into(), size, name_of(&variable.name))))
+                let name = name_of(&variable.name);
+                self.unit.layouts.add(self.code.cx, self.module, register, name, variable.ty);
+                Ok(Some(self.cbuffer(register.into(), size, name)))
             }
             _ if matches!(inner, TypeInner::BindingArray { .. }) => Ok(None),
             _ => self.resource(global, Value::ZERO, false).map(Some),
@@ -114,6 +116,7 @@ impl Emitter<'_, '_> {
         let group = variable.binding.map_or(0, |binding| binding.group);
         match (variable.space, inner, &self.unit.options.sampler_heaps) {
             (AddressSpace::Uniform, ..) => {
+                self.unit.layouts.add(self.code.cx, self.module, place.first, name, ty);
                 Ok(self.cbuffer(place, inner.size(self.module.to_ctx()), name))
             }
             (AddressSpace::Storage { access }, ..) => {

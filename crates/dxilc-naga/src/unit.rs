@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::code::Code;
+use crate::reflection::Layouts;
 use crate::types::TypeTable;
 use crate::{Options, origin};
 
@@ -20,6 +21,7 @@ pub(crate) struct Unit<'m> {
     pub(crate) options: &'m Options,
     pub(crate) limits: &'m Limits,
     pub(crate) types: TypeTable<'m>,
+    pub(crate) layouts: Layouts,
     /// The one asked for, or else the lowest that is needed so far.
     pub(crate) shader_model: ShaderModel,
     /// Whether float arithmetic must stay as it is written.
@@ -45,6 +47,7 @@ impl<'m> Unit<'m> {
             options,
             limits,
             types: TypeTable::new(module, limits)?,
+            layouts: Layouts::default(),
             shader_model: options.shader_model.unwrap_or(ShaderModel::new(6, 0)),
             precise,
             undefined: Vec::new(),
