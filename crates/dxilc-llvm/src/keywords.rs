@@ -88,15 +88,16 @@ pub(crate) const FLAGS: [(InstFlags, &str); 13] = [
 /// Whether a byte may stand in a keyword or in a name without quotes.
 #[inline(always)]
 pub(crate) fn is_name_byte(byte: u8) -> bool {
-    static TABLE: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut byte = 0u8;
-        while byte < 128 {
-            table[byte as usize] =
-                byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
-            byte += 1;
-        }
-        table
-    };
+    static TABLE: [bool; 256] =
+        byte_set(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789$._-");
     TABLE[usize::from(byte)]
+}
+
+/// A table that is true for these bytes.
+pub(crate) const fn byte_set(mut members: &[u8]) -> [bool; 256] {
+    let mut table = [false; 256];
+    while let [member, rest @ ..] = members {
+        (table[*member as usize], members) = (true, rest);
+    }
+    table
 }

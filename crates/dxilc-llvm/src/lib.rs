@@ -25,7 +25,7 @@ pub struct ReadOptions {
     pub limits: Limits,
     /// Keeps all debug info. Without this, only what names source positions is kept.
     pub debug_info: bool,
-    /// Keeps the names of values and blocks, and the attributes of calls.
+    /// Keeps the names of values and blocks, and the attributes of every call.
     pub verbatim: bool,
 }
 

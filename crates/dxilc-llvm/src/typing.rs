@@ -74,19 +74,23 @@ pub(crate) fn integer(cx: &mut Context, ty: Type, bits: u32, words: &[u64], fill
 pub(crate) fn member_access(
     cx: &Context,
     body: &mut Body,
-    block: Block,
+    block: &mut Vec<Inst>,
     origin: Origin,
     operands: &mut [Value],
     path: &[u32],
 ) -> Option<(Op, Type)> {
     let (&last, outer) = path.split_last()?;
+    let mut append = |body: &mut Body, op, ty, operands: &[Value]| {
+        let inst = body.create(InstData::new(op, ty, origin), operands);
+        block.push(inst);
+        Value::from(inst)
+    };
     let mut wholes = SmallVec::<[Value; 4]>::new();
     let mut whole = operands[0];
     for &index in outer {
         let ty = cx.types.member(body.type_of(cx, whole), index)?;
         wholes.push(whole);
-        let data = InstData::new(Op::ExtractValue(index), ty, origin);
-        whole = body.append(block, data, &[whole]).into();
+        whole = append(body, Op::ExtractValue(index), ty, &[whole]);
     }
     operands[0] = whole;
     let mut ty = body.type_of(cx, whole);
@@ -95,7 +99,7 @@ pub(crate) fn member_access(
     }
     let mut op = Op::InsertValue(last);
     for (&whole, &index) in wholes.iter().zip(outer).rev() {
-        operands[1] = body.append(block, InstData::new(op, ty, origin), operands).into();
+        operands[1] = append(body, op, ty, operands);
         (operands[0], op, ty) = (whole, Op::InsertValue(index), body.type_of(cx, whole));
     }
     Some((op, ty))

@@ -20,11 +20,15 @@ pub(super) type Sink<'s> = Option<&'s mut Attributes>;
 
 impl Reader<'_> {
     pub(super) fn notes(&mut self, Attributes { mut data, groups }: Attributes) -> Result<Notes> {
-        for group in groups {
-            // LLVM takes a group that is not defined for an empty one.
-            let group = self.groups.get(&group).map_or(&[][..], Vec::as_slice);
-            self.budget.spend(group.len(), self.text.origin())?;
-            data.attributes.extend(group);
+        // LLVM takes a group that is not defined for an empty one.
+        let group = |number| self.groups.get(number).map_or(Notes::NONE, |&notes| notes);
+        if groups.len() <= 1 && data.attributes.is_empty() && data.attachments.is_empty() {
+            return Ok(groups.first().map_or(Notes::NONE, group));
+        }
+        for group in groups.iter().map(group) {
+            let attributes = &self.cx.notes(group).attributes;
+            self.budget.spend(attributes.len(), self.text.origin())?;
+            data.attributes.extend(attributes);
         }
         Ok(self.cx.intern_notes(data))
     }
@@ -36,22 +40,31 @@ impl Reader<'_> {
         self.text.expect(b'=')?;
         self.text.expect(b'{')?;
         let mut group = Attributes::default();
+        group.data.attributes.reserve(16);
+        group.groups.extend(self.groups.contains_key(&number).then_some(number));
         while !self.text.eat(b'}') {
-            self.attribute(AttributeTarget::Function, Some(&mut group))?;
+            let word = self.text.peek_word();
+            self.attribute(word, AttributeTarget::Function, Some(&mut group))?;
         }
-        self.groups.entry(number).or_default().extend(group.data.attributes);
+        let notes = self.notes(group)?;
+        self.groups.insert(number, notes);
         Ok(())
     }
 
-    /// Whether an attribute starts here.
-    #[inline]
-    pub(super) fn at_attribute(&self) -> bool {
-        let word = match self.text.peek() {
-            b'a'..=b'z' => self.text.peek_word(),
-            b'"' => return !self.at_label(),
-            _ => return false,
+    /// Reads an attribute if one starts here, and says whether one did.
+    #[inline(always)]
+    fn optional_attribute(&mut self, target: AttributeTarget, sink: Sink) -> Result<bool> {
+        let may_start = matches!(self.text.peek(), b'a'..=b'z' | b'"');
+        if may_start { self.attribute_if_known(target, sink) } else { Ok(false) }
+    }
+
+    fn attribute_if_known(&mut self, target: AttributeTarget, sink: Sink) -> Result<bool> {
+        let word = self.text.peek_word();
+        let is_attribute = match word {
+            "" => !self.at_label(),
+            _ => attribute_code(word).is_some() && self.text.ahead(word.len()) != b':',
         };
-        attribute_code(word).is_some() && self.text.ahead(word.len()) != b':'
+        if is_attribute { self.attribute(word, target, sink).map(|()| true) } else { Ok(false) }
     }
 
     /// Whether a block's label starts here.
@@ -65,9 +78,7 @@ impl Reader<'_> {
 
     #[inline]
     pub(super) fn param_attributes(&mut self, index: usize, mut sink: Sink) -> Result<()> {
-        while self.at_attribute() {
-            self.attribute(AttributeTarget::Param(index as u32), sink.as_deref_mut())?;
-        }
+        while self.optional_attribute(AttributeTarget::Param(index as u32), sink.as_deref_mut())? {}
         Ok(())
     }
 
@@ -80,9 +91,7 @@ impl Reader<'_> {
                 if let Some(sink) = sink.as_deref_mut() {
                     sink.groups.push(group);
                 }
-            } else if self.at_attribute() {
-                self.attribute(AttributeTarget::Function, sink.as_deref_mut())?;
-            } else {
+            } else if !self.optional_attribute(AttributeTarget::Function, sink.as_deref_mut())? {
                 return Ok(());
             }
         }
@@ -94,8 +103,7 @@ impl Reader<'_> {
             if let Some(ty) = self.optional_type()? {
                 return Ok(ty);
             }
-            if self.at_attribute() {
-                self.attribute(AttributeTarget::Result, sink.as_deref_mut())?;
+            if self.optional_attribute(AttributeTarget::Result, sink.as_deref_mut())? {
                 continue;
             }
             match self.text.peek_word() {
@@ -107,17 +115,19 @@ impl Reader<'_> {
         }
     }
 
-    fn attribute(&mut self, target: AttributeTarget, sink: Sink) -> Result<()> {
+    /// Reads an attribute that starts with `word`, or with a quote.
+    fn attribute(&mut self, word: &str, target: AttributeTarget, sink: Sink) -> Result<()> {
         let (name, value) = if self.text.peek() == b'"' {
-            let name = self.text.string()?;
+            let name = self.string()?;
             let value = if self.text.eat(b'=') { self.string()? } else { Str::EMPTY };
             (name, AttributeValue::Quoted(value))
         } else {
-            let name = self.text.word();
-            (name, self.attribute_value(name, sink.is_some())?)
+            self.text.advance(word.len());
+            let value = self.attribute_value(word, sink.is_some())?;
+            (if sink.is_some() { self.cx.strings.intern(word) } else { Str::EMPTY }, value)
         };
         if let Some(sink) = sink {
-            sink.data.attributes.push(Attribute { target, name: self.intern(name), value });
+            sink.data.attributes.push(Attribute { target, name, value });
         }
         Ok(())
     }
@@ -137,18 +147,37 @@ impl Reader<'_> {
             let ty = self.ty()?;
             return self.text.expect(b')').map(|()| AttributeValue::Type(ty));
         }
-        let argument = self.text.skip_brackets(b'(', b')')?;
-        Ok(match argument.parse() {
-            _ if !is_kept => AttributeValue::Flag,
-            Ok(number) => AttributeValue::Int(number),
-            Err(_) => AttributeValue::Other(self.cx.strings.intern(argument)),
+        let argument = self.text.argument()?;
+        Ok(match is_kept.then(|| argument.parse()) {
+            None => AttributeValue::Flag,
+            Some(Ok(number)) => AttributeValue::Int(number),
+            Some(Err(_)) => AttributeValue::Other(self.cx.strings.intern(argument)),
         })
     }
 
     /// The flags after an opcode. Those that the IR lacks only make poison, and are dropped.
+    #[inline(always)]
     pub(super) fn flags(&mut self) -> Result<InstFlags> {
+        if self.may_be_flag() { self.flag_list() } else { Ok(InstFlags::empty()) }
+    }
+
+    /// False for the common types, which mostly follow.
+    #[inline(always)]
+    fn may_be_flag(&self) -> bool {
+        match self.text.window().to_le_bytes() {
+            [b'i', b'0'..=b'9', ..] | [b'f', b'l', ..] | [b'v', b'o', b'i', ..] => false,
+            [first, ..] => matches!(first, b'a'..=b'i' | b'n' | b'r' | b's' | b'v' | b'w'),
+        }
+    }
+
+    #[inline(never)]
+    fn flag_list(&mut self) -> Result<InstFlags> {
         let mut flags = InstFlags::empty();
-        while self.text.peek().is_ascii_lowercase() {
+        // What clang puts on every float operation.
+        if self.text.eat_word("reassoc nnan ninf nsz arcp afn") {
+            flags = InstFlags::FAST - InstFlags::CONTRACT;
+        }
+        while self.may_be_flag() {
             let word = self.text.peek_word();
             flags |= match word.as_bytes() {
                 b"reassoc" => InstFlags::REASSOC,

@@ -53,7 +53,7 @@ impl Reader<'_> {
         let start = self.text.at;
         let literal = self.text.float_word();
         let has_payload = literal.ends_with("nan") && self.text.peek() == b'(';
-        let payload = has_payload.then(|| self.text.skip_brackets(b'(', b')')).transpose()?;
+        let payload = has_payload.then(|| self.text.argument()).transpose()?;
         match floats::parse(ty, literal, payload) {
             Some(bits) => Ok(self.cx.constants.number(ty, bits)),
             None => error_at(start, MISFIT),
@@ -62,8 +62,15 @@ impl Reader<'_> {
 
     fn integer(&mut self, ty: Type) -> Result<Const> {
         let start = self.text.at;
-        let literal = self.text.word();
         let Some(bits) = self.cx.types.int_bits(ty) else { return error_at(start, MISFIT) };
+        if let Some(value) = self.text.short_number() {
+            return Ok(if ty == Type::I32 {
+                self.cx.i32(value)
+            } else {
+                self.cx.int(ty, value.into())
+            });
+        }
+        let literal = self.text.word();
         if let (..=64, Ok(value)) = (bits, literal.parse::<i64>()) {
             return Ok(self.cx.int(ty, value as u64));
         }

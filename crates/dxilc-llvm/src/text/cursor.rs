@@ -1,19 +1,31 @@
 //! Tokens, read straight from the text. Between calls the cursor rests on the start of a token.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
+use std::str::FromStr;
 
 use dxilc_ir::{Error, Origin};
-use memchr::{memchr, memchr3, memrchr2};
+use memchr::{memchr, memchr3, memmem, memrchr2};
 
 use super::Result;
-use crate::keywords::is_name_byte;
+use crate::keywords::{byte_set, is_name_byte};
 
 /// What follows `%`, `@` or `!`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Name<'a> {
     Number(u32),
     /// Without its quotes, but still escaped.
     Text(&'a str),
+}
+
+impl Hash for Name<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Self::Number(number) => hasher.write_u32(*number),
+            Self::Text(text) => hasher.write(text.as_bytes()),
+        }
+    }
 }
 
 pub(super) struct Cursor<'a> {
@@ -41,7 +53,8 @@ impl<'a> Cursor<'a> {
         &self.text[start..self.at]
     }
 
-    fn rest(&self) -> &'a [u8] {
+    #[inline(always)]
+    pub(super) fn rest(&self) -> &'a [u8] {
         self.text.as_bytes().get(self.at..).unwrap_or(&[])
     }
 
@@ -56,28 +69,53 @@ impl<'a> Cursor<'a> {
         self.ahead(0)
     }
 
+    /// The next eight bytes, the first one lowest; zeros past the end.
+    #[inline(always)]
+    pub(super) fn window(&self) -> u64 {
+        match self.rest().first_chunk() {
+            Some(&bytes) => u64::from_le_bytes(bytes),
+            None => self.last_window(),
+        }
+    }
+
+    #[cold]
+    fn last_window(&self) -> u64 {
+        self.rest().iter().rfold(0, |window, &byte| window << 8 | u64::from(byte))
+    }
+
     /// Moves over `length` bytes, then over spaces and comments.
     #[inline(always)]
     pub(super) fn advance(&mut self, length: usize) {
         self.at += length;
-        self.at += usize::from(self.peek() == b' ');
-        if self.peek() <= b' ' || self.peek() == b';' || self.peek() == b'/' {
-            self.skip_space();
+        if may_be_space(self.peek()) {
+            if self.peek() == b' ' && !may_be_space(self.ahead(1)) {
+                self.at += 1;
+            } else {
+                self.skip_space();
+            }
         }
     }
 
+    #[inline(never)]
     fn skip_space(&mut self) {
+        let mut rest = self.rest();
         loop {
-            match self.peek() {
-                b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
-                b';' => self.at += memchr(b'\n', self.rest()).unwrap_or(self.rest().len()),
-                b'/' if self.ahead(1) == b'*' => match self.text[self.at + 2..].find("*/") {
-                    Some(length) => self.at += length + 4,
-                    None => return,
+            rest = match rest {
+                [b'\n', b' ', b' ', next, ..] if !may_be_space(*next) => {
+                    rest = &rest[3..];
+                    break;
+                }
+                [b' ', ..] if rest.starts_with(b"        ") => &rest[8..],
+                [b' ' | b'\n' | b'\r' | b'\t', after @ ..] => after,
+                [b';', ..] => &rest[memchr(b'\n', rest).unwrap_or(rest.len())..],
+                [b'/', b'*', comment @ ..] => match memmem::find(comment, b"*/") {
+                    Some(length) => &comment[length + 2..],
+                    None => break,
                 },
-                _ => return,
-            }
+                _ => break,
+            };
         }
+        self.at = self.len() - rest.len();
     }
 
     #[cold]
@@ -124,7 +162,15 @@ impl<'a> Cursor<'a> {
     /// The keyword, number or plain name here, which may be empty.
     #[inline(always)]
     pub(super) fn peek_word(&self) -> &'a str {
-        let length = self.rest().iter().take_while(|&&byte| is_name_byte(byte)).count();
+        let (rest, mut length) = (self.rest(), 0);
+        // Most words end within one chunk, whose bytes need no further bounds checks.
+        while let Some(chunk) = rest.get(length..).and_then(<[u8]>::first_chunk::<16>) {
+            match chunk.iter().position(|&byte| !is_name_byte(byte)) {
+                Some(last) => return self.text.get(self.at..self.at + length + last).unwrap_or(""),
+                None => length += chunk.len(),
+            }
+        }
+        length += rest[length..].iter().take_while(|&&byte| is_name_byte(byte)).count();
         self.text.get(self.at..self.at + length).unwrap_or("")
     }
 
@@ -137,9 +183,12 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
-        let found = self.rest().starts_with(word.as_bytes())
-            && !is_name_byte(self.ahead(word.len()))
-            && self.ahead(word.len()) != b':';
+        let found = match self.rest().split_at_checked(word.len() + 1) {
+            Some(([head @ .., next], _)) => {
+                head == word.as_bytes() && !is_name_byte(*next) && *next != b':'
+            }
+            _ => self.rest() == word.as_bytes(),
+        };
         if found {
             self.advance(word.len());
         }
@@ -160,20 +209,35 @@ impl<'a> Cursor<'a> {
         &self.text[start..start + length]
     }
 
+    /// Moves past a number of up to seven digits that is a whole word, if one is here.
+    #[inline(always)]
+    pub(super) fn short_number(&mut self) -> Option<u32> {
+        let mut value = 0;
+        for (length, byte) in self.window().to_le_bytes().into_iter().enumerate() {
+            if !byte.is_ascii_digit() {
+                let is_whole = length > 0 && !is_name_byte(byte);
+                return is_whole.then(|| self.advance(length)).map(|()| value);
+            }
+            value = value * 10 + u32::from(byte - b'0');
+        }
+        None
+    }
+
     /// A decimal number without a sign.
     #[inline]
-    pub(super) fn number<T: TryFrom<u64>>(&mut self) -> Result<T> {
-        let (mut value, mut length) = (Some(0u64), 0);
-        while let digit @ b'0'..=b'9' = self.ahead(length) {
-            value = value.and_then(|it| it.checked_mul(10)?.checked_add(u64::from(digit - b'0')));
-            length += 1;
-        }
-        match value.and_then(|value| T::try_from(value).ok()) {
-            Some(value) if length > 0 => {
+    pub(super) fn number<T: From<u32> + FromStr>(&mut self) -> Result<T> {
+        self.short_number().map_or_else(|| self.long_number(), |value| Ok(value.into()))
+    }
+
+    #[cold]
+    fn long_number<T: FromStr>(&mut self) -> Result<T> {
+        let length = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
+        match self.text.get(self.at..self.at + length).and_then(|digits| digits.parse().ok()) {
+            Some(value) => {
                 self.advance(length);
                 Ok(value)
             }
-            _ => self.expected(if length == 0 { "a number" } else { "a smaller number" }),
+            None => self.expected(if length == 0 { "a number" } else { "a smaller number" }),
         }
     }
 
@@ -195,6 +259,11 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub(super) fn bare_name(&mut self) -> Result<Name<'a>> {
+        self.short_number().map_or_else(|| self.long_name(), |number| Ok(Name::Number(number)))
+    }
+
+    #[inline(never)]
+    fn long_name(&mut self) -> Result<Name<'a>> {
         if self.peek() == b'"' {
             return self.string().map(Name::Text);
         }
@@ -233,13 +302,34 @@ impl<'a> Cursor<'a> {
         error_at(start, format!("this `{}` is never closed", char::from(open)))
     }
 
+    /// What stands in the parentheses that the cursor is on.
+    pub(super) fn argument(&mut self) -> Result<&'a str> {
+        static STOPS: [bool; 256] = byte_set(b"()\";");
+        let inside = self.rest().get(1..).unwrap_or(&[]);
+        match inside.iter().position(|&byte| STOPS[usize::from(byte)]) {
+            Some(length) if inside[length] == b')' => {
+                let argument = &self.text[self.at + 1..][..length];
+                self.advance(length + 2);
+                Ok(argument)
+            }
+            _ => self.skip_brackets(b'(', b')'),
+        }
+    }
+
     /// Skips an argument in parentheses, if one follows.
     pub(super) fn skip_argument(&mut self) -> Result<()> {
         if self.peek() == b'(' {
-            self.skip_brackets(b'(', b')')?;
+            self.argument()?;
         }
         Ok(())
     }
+}
+
+/// Whether a byte may start a space or a comment.
+#[inline(always)]
+fn may_be_space(byte: u8) -> bool {
+    static TABLE: [bool; 256] = byte_set(b" \n\r\t;/");
+    TABLE[usize::from(byte)]
 }
 
 #[cold]

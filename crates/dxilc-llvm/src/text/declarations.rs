@@ -22,7 +22,7 @@ struct Qualifiers {
 
 impl<'a> Reader<'a> {
     fn qualifiers(&mut self, found: &mut Qualifiers) -> Result<()> {
-        loop {
+        while self.text.peek().is_ascii_lowercase() {
             let word = self.text.peek_word();
             match word {
                 "hidden" => found.hidden = true,
@@ -48,6 +48,7 @@ impl<'a> Reader<'a> {
             self.text.advance(word.len());
             self.text.skip_argument()?;
         }
+        Ok(())
     }
 
     fn declare(&mut self, start: usize, name: Name<'a>, symbol: Symbol) -> Result<()> {
@@ -123,7 +124,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The number after `align`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn alignment(&mut self) -> Result<u32> {
         let start = self.text.at;
         match self.text.number::<u64>()? {

@@ -1,6 +1,6 @@
 //! Function bodies: blocks, and the names of values.
 
-use dxilc_ir::{Block, Body, Func, Inst, InstData, Mark, Op, Origin, Type, Value};
+use dxilc_ir::{Body, Func, Inst, InstData, Mark, Op, Origin, Type, Value};
 use smallvec::SmallVec;
 
 use super::cursor::{Name, error_at};
@@ -23,7 +23,7 @@ pub(super) struct FunctionReader<'a, 'r> {
     pub(super) reader: &'r mut Reader<'a>,
     pub(super) body: Body,
     /// The operands of the instruction being read.
-    pub(super) operands: SmallVec<[Value; 16]>,
+    pub(super) operands: Vec<Value>,
     locals: Slots<'a, Value>,
     next_number: u32,
     /// Whether a debug record has been read, after which code is traced.
@@ -41,9 +41,12 @@ impl<'a, 'r> FunctionReader<'a, 'r> {
         let mut body = Body::new(reader.cx.types.signature(function.ty).1, function.origin);
         let estimate = skipped.len / BYTES_PER_INSTRUCTION;
         body.reserve(estimate);
-        let mut locals = Slots::new(skipped.len);
-        locals.reserve(estimate + 16, estimate / 2);
-        let operands = SmallVec::new();
+        // A body whose first block has a label tends to name its values too.
+        reader.text.at = skipped.start;
+        reader.text.advance(1);
+        let names = if reader.at_label() { estimate / 2 } else { 0 };
+        let locals = Slots::new(skipped.len, estimate + 4, names);
+        let operands = Vec::with_capacity(16);
         let mut this = Self {
             reader,
             body,
@@ -60,8 +63,6 @@ impl<'a, 'r> FunctionReader<'a, 'r> {
             }
             this.keep_name(param, name);
         }
-        this.reader.text.at = skipped.start;
-        this.reader.text.advance(1);
         while this.body.layout.is_empty() || this.reader.text.peek() != b'}' {
             this.block()?;
         }
@@ -106,12 +107,15 @@ impl<'a, 'r> FunctionReader<'a, 'r> {
         if self.reader.options.verbatim {
             self.body.block_names[block] = self.reader.intern_name(name);
         }
-        while !self.statement(block)? {}
+        while !self.statement()? {}
+        self.body.blocks[block] = self.reader.block.as_slice().into();
+        self.reader.block.clear();
         Ok(())
     }
 
     /// Reads an instruction or a debug record; says whether it ends the block.
-    fn statement(&mut self, block: Block) -> Result<bool> {
+    #[inline(always)]
+    fn statement(&mut self) -> Result<bool> {
         let text = &mut self.reader.text;
         let start = text.at;
         let mut name = None;
@@ -122,13 +126,13 @@ impl<'a, 'r> FunctionReader<'a, 'r> {
             return self.debug_record().map(|()| false);
         }
         self.operands.clear();
-        let data = self.instruction(block, Origin::at(start))?;
+        let data = self.instruction(Origin::at(start))?;
         let inst = match (data.ty, name) {
             (Type::VOID, None) => self.body.create(data, &self.operands),
             (Type::VOID, Some(_)) => return error_at(start, "this instruction has no result"),
             _ => self.define(start, name, data)?,
         };
-        self.body.blocks[block].push(inst);
+        self.reader.block.push(inst);
         if self.has_variables {
             self.body.trace.pass(&data);
         }
@@ -191,7 +195,7 @@ impl<'a, 'r> FunctionReader<'a, 'r> {
     }
 
     /// Reads a value of a known type into the operands.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operand(&mut self, ty: Type) -> Result<()> {
         let value = match self.reader.text.peek() {
             b'%' => self.local(ty)?,
@@ -214,17 +218,22 @@ impl<'a, 'r> FunctionReader<'a, 'r> {
         self.typed_operand()
     }
 
+    #[cold]
+    fn placeholder(&mut self, start: usize, name: Name<'a>, ty: Type) -> Value {
+        let value = match ty {
+            Type::LABEL => self.body.create_block().into(),
+            _ => self.body.create(InstData::new(Op::Nop, ty, Origin::at(start)), &[]).into(),
+        };
+        self.forward.push((value, start));
+        *self.locals.slot(name).insert(value)
+    }
+
+    #[inline(never)]
     fn local(&mut self, ty: Type) -> Result<Value> {
         let start = self.reader.text.at;
         let name = self.reader.text.name()?;
-        let value = *self.locals.slot(name).get_or_insert_with(|| {
-            let value = match ty {
-                Type::LABEL => self.body.create_block().into(),
-                _ => self.body.create(InstData::new(Op::Nop, ty, Origin::at(start)), &[]).into(),
-            };
-            self.forward.push((value, start));
-            value
-        });
+        let known = *self.locals.slot(name);
+        let value = known.unwrap_or_else(|| self.placeholder(start, name, ty));
         if self.body.type_of(&self.reader.cx, value) != ty {
             return error_at(start, "this value has another type");
         }

@@ -1,8 +1,8 @@
 //! Instructions.
 
 use dxilc_ir::{
-    BinaryOp, Block, CastOp, ConstKind, FloatPredicate, Func, Function, InstData, InstFlags,
-    IntPredicate, Op, Ordering, Origin, RmwOp, Type, TypeData,
+    BinaryOp, CastOp, ConstKind, FloatPredicate, Func, Function, InstData, InstFlags, IntPredicate,
+    Op, Ordering, Origin, RmwOp, Type, TypeData,
 };
 use smallvec::SmallVec;
 
@@ -15,7 +15,8 @@ use crate::typing;
 
 impl<'a> FunctionReader<'a, '_> {
     /// Reads all that follows an instruction's name, leaving its operands in `self.operands`.
-    pub(super) fn instruction(&mut self, block: Block, origin: Origin) -> Result<InstData> {
+    #[inline(always)]
+    pub(super) fn instruction(&mut self, origin: Origin) -> Result<InstData> {
         let start = self.reader.text.at;
         let mut data = InstData::new(Op::Nop, Type::VOID, origin);
         let mut opcode = self.reader.text.word();
@@ -23,9 +24,7 @@ impl<'a> FunctionReader<'a, '_> {
             data.flags.set(InstFlags::TAIL, opcode != "notail");
             opcode = self.reader.text.word();
         }
-        if !matches!(opcode.as_bytes(), b"br" | b"alloca" | b"ret" | b"unreachable") {
-            data.flags |= self.reader.flags()?;
-        }
+        data.flags |= self.reader.flags()?;
         (data.op, data.ty) = match opcode.as_bytes() {
             b"load" => (Op::Load, self.load(&mut data)?),
             b"store" => (Op::Store, self.access(2, &mut data).map(|_| Type::VOID)?),
@@ -52,8 +51,8 @@ impl<'a> FunctionReader<'a, '_> {
                 let types = &mut self.reader.cx.types;
                 (Op::Shuffle, types.with_lanes_of(mask, types.lanes(vector).0))
             }
-            b"extractvalue" => self.member_access(1, block, origin)?,
-            b"insertvalue" => self.member_access(2, block, origin)?,
+            b"extractvalue" => self.member_access(1, origin)?,
+            b"insertvalue" => self.member_access(2, origin)?,
             b"atomicrmw" => {
                 let op = self.keyword("an atomic operation", RmwOp::from_name)?;
                 (Op::AtomicRmw(op), self.access(2, &mut data)?)
@@ -193,7 +192,7 @@ impl<'a> FunctionReader<'a, '_> {
         }
     }
 
-    fn member_access(&mut self, count: usize, block: Block, origin: Origin) -> Result<(Op, Type)> {
+    fn member_access(&mut self, count: usize, origin: Origin) -> Result<(Op, Type)> {
         self.operand_list(count)?;
         let start = self.reader.text.at;
         let mut path = SmallVec::<[u32; 4]>::new();
@@ -201,7 +200,7 @@ impl<'a> FunctionReader<'a, '_> {
             path.push(self.reader.text.number()?);
         }
         let Self { reader, body, operands, .. } = self;
-        typing::member_access(&reader.cx, body, block, origin, operands, &path)
+        typing::member_access(&reader.cx, body, &mut reader.block, origin, operands, &path)
             .map_or_else(|| error_at(start, "these indices do not fit the type"), Ok)
     }
 
@@ -252,6 +251,10 @@ impl<'a> FunctionReader<'a, '_> {
             return error_at(start, "DXIL can only call a function by its name");
         }
         let name = self.reader.text.name()?;
+        // Copies and fills state the alignments of their pointers in attributes.
+        if matches!(name, Name::Text(name) if name.starts_with("llvm.mem")) {
+            attributes.get_or_insert_default();
+        }
         let mut types = SmallVec::<[Type; 16]>::new();
         self.reader.text.expect(b'(')?;
         while self.reader.text.next_item(b')', types.is_empty())? {

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::cursor::{Name, error_at};
 use super::{Reader, Result, Retry};
 use crate::dwarf::{self, Names};
+use crate::keywords::is_name_byte;
 
 impl Reader<'_> {
     /// `!0 = ...` or `!name = !{...}`
@@ -42,9 +43,8 @@ impl Reader<'_> {
     fn metadata_name(&mut self) -> Result<Str> {
         self.text.at += 1;
         let start = self.text.at;
-        while self.text.peek() == b'\\' || !self.text.peek_word().is_empty() {
-            self.text.at += self.text.peek_word().len().max(1);
-        }
+        self.text.at +=
+            self.text.rest().iter().take_while(|&&it| is_name_byte(it) || it == b'\\').count();
         let name = self.text.since(start);
         self.text.advance(0);
         if name.is_empty() { self.text.expected("a name") } else { Ok(self.intern(name)) }

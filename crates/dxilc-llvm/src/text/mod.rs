@@ -10,10 +10,11 @@ mod function;
 mod instruction;
 mod metadata;
 mod slots;
+mod spellings;
 mod types;
 
 use dxilc_ir::{
-    Attribute, Const, Context, Error, Func, Global, Limits, Md, Module, Notes, Origin, Str, Type,
+    Const, Context, Error, Func, Global, Inst, Limits, Md, Module, Notes, Origin, Str, Type,
 };
 use rustc_hash::FxHashMap;
 
@@ -21,12 +22,16 @@ use self::attributes::Attributes;
 use self::cursor::{Cursor, Name, error_at, unescape};
 use self::function::{FunctionReader, SkippedBody};
 use self::slots::Slots;
+use self::spellings::Spellings;
 use crate::ReadOptions;
 use crate::budget::Budget;
 use crate::keywords::DXIL_TRIPLE;
 
 /// The error is boxed to keep results small.
 type Result<T> = dxilc_ir::Result<T, Box<Error>>;
+
+/// About how much text there is for each function and variable.
+const BYTES_PER_SYMBOL: usize = 512;
 
 #[derive(Clone, Copy)]
 enum Symbol {
@@ -56,18 +61,23 @@ struct Reader<'a> {
     retries: Vec<(usize, Retry)>,
     bodies: Vec<SkippedBody<'a>>,
     structs: Slots<'a, Type>,
+    spellings: Spellings<'a>,
+
     /// Where each struct that is not defined yet was first used.
     undefined_structs: FxHashMap<Type, usize>,
     /// The index in `numbered_metadata` of each number.
     metadata_slots: Slots<'a, u32>,
     /// Each numbered node, and where it was first used if it is not defined yet.
     numbered_metadata: Vec<(Md, Option<usize>)>,
-    groups: FxHashMap<u32, Vec<Attribute>>,
+    /// The attributes of each group, as notes.
+    groups: FxHashMap<u32, Notes>,
     function_attributes: Vec<(Func, Attributes)>,
     /// What notes become with one more attachment.
     known_attachments: FxHashMap<(Notes, (Str, Md)), Notes>,
     /// The members of the constants being read, innermost last.
     members: Vec<Const>,
+    /// The instructions of the block being read.
+    block: Vec<Inst>,
 }
 
 pub(crate) fn read(bytes: &[u8], options: &ReadOptions) -> dxilc_ir::Result<Module> {
@@ -84,26 +94,31 @@ pub(crate) fn read(bytes: &[u8], options: &ReadOptions) -> dxilc_ir::Result<Modu
 
 impl<'a> Reader<'a> {
     fn new(text: &'a str, options: &'a ReadOptions, trusts_triple: bool) -> Self {
+        let symbols = (text.len() / BYTES_PER_SYMBOL).min(1024);
+        let mut cx = Context::default();
+        cx.functions.reserve(symbols);
         Self {
             text: Cursor::new(text),
             options,
-            cx: Context::default(),
+            cx,
             trusts_triple,
             depth: 0,
             budget: Budget::new(text.len(), &options.limits),
-            symbols: Slots::new(text.len()),
+            symbols: Slots::new(text.len(), 0, symbols),
             all_declared: false,
             saw_unknown_symbol: false,
             retries: Vec::new(),
             bodies: Vec::new(),
-            structs: Slots::new(0),
+            structs: Slots::new(text.len(), 0, 14),
+            spellings: Spellings::default(),
             undefined_structs: FxHashMap::default(),
-            metadata_slots: Slots::new(text.len()),
-            numbered_metadata: Vec::new(),
-            groups: FxHashMap::default(),
-            function_attributes: Vec::new(),
+            metadata_slots: Slots::new(text.len(), 64, 0),
+            numbered_metadata: Vec::with_capacity(32),
+            groups: FxHashMap::with_capacity_and_hasher(14, Default::default()),
+            function_attributes: Vec::with_capacity(symbols),
             known_attachments: FxHashMap::default(),
-            members: Vec::new(),
+            members: Vec::with_capacity(32),
+            block: Vec::with_capacity(128),
         }
     }
 

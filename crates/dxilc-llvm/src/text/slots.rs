@@ -12,23 +12,27 @@ pub(super) struct Slots<'a, T> {
 }
 
 impl<'a, T: Copy> Slots<'a, T> {
-    /// A table for names in this many bytes of text.
-    pub(super) fn new(text_len: usize) -> Self {
-        Self { numbered: Vec::new(), dense_limit: text_len / 4, others: FxHashMap::default() }
-    }
-
-    pub(super) fn reserve(&mut self, numbers: usize, names: usize) {
-        self.numbered.reserve(numbers);
-        self.others.reserve(names);
+    /// A table for this many bytes of text, with room for as many numbers and names.
+    pub(super) fn new(text_len: usize, numbers: usize, names: usize) -> Self {
+        let others = FxHashMap::with_capacity_and_hasher(names, Default::default());
+        Self { numbered: vec![None; numbers], dense_limit: (text_len / 4).max(numbers), others }
     }
 
     #[inline(always)]
     pub(super) fn slot(&mut self, name: Name<'a>) -> &mut Option<T> {
         match name {
+            Name::Number(number) if (number as usize) < self.numbered.len() => {
+                &mut self.numbered[number as usize]
+            }
+            _ => self.other_slot(name),
+        }
+    }
+
+    #[inline(never)]
+    fn other_slot(&mut self, name: Name<'a>) -> &mut Option<T> {
+        match name {
             Name::Number(number) if (number as usize) < self.dense_limit => {
-                if number as usize >= self.numbered.len() {
-                    self.numbered.resize(number as usize + 16, None);
-                }
+                self.numbered.resize((2 * number as usize + 1).min(self.dense_limit), None);
                 &mut self.numbered[number as usize]
             }
             _ => self.others.entry(name).or_insert(None),

@@ -5,11 +5,12 @@ use smallvec::SmallVec;
 
 use super::cursor::{Name, error_at};
 use super::{Reader, Result};
+use crate::keywords::byte_set;
 
 type TypeList = SmallVec<[Type; 8]>;
 
 impl<'a> Reader<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self) -> Result<Type> {
         match self.optional_type()? {
             Some(ty) => Ok(ty),
@@ -18,7 +19,24 @@ impl<'a> Reader<'a> {
     }
 
     /// A type, unless what stands here is something else.
+    #[inline(always)]
     pub(super) fn optional_type(&mut self) -> Result<Option<Type>> {
+        // The commonest types, where what follows cannot be more of the type.
+        static ENDS: [bool; 256] = byte_set(b"%@-0123456789");
+        let (ty, length) = match self.text.window().to_le_bytes() {
+            [b'i', b'3', b'2', b' ', next, ..] if ENDS[usize::from(next)] => (Type::I32, 4),
+            [b'p', b't', b'r', b' ', b'%' | b'@', ..] if !self.cx.typed_pointers => (Type::PTR, 4),
+            [b'f', b'l', b'o', b'a', b't', b' ', next, _] if ENDS[usize::from(next)] => {
+                (Type::F32, 6)
+            }
+            _ => return self.any_type(),
+        };
+        self.text.at += length;
+        Ok(Some(ty))
+    }
+
+    #[inline(never)]
+    fn any_type(&mut self) -> Result<Option<Type>> {
         let text = &mut self.text;
         let ty = match text.peek() {
             b'i' if text.eat_word("i32") => Type::I32,
@@ -30,10 +48,11 @@ impl<'a> Reader<'a> {
             b'd' if text.eat_word("double") => Type::F64,
             b'm' if text.eat_word("metadata") => Type::METADATA,
             b't' if text.eat_word("token") => Type::TOKEN,
-            b't' if text.eat_word("target") => self.nested(Self::target_type)?,
+            b't' if text.rest().starts_with(b"target") => self.bracketed_type(Self::target_type)?,
             // A byte type holds what the integer of its width does.
             b'i' | b'b' if text.ahead(1).is_ascii_digit() => self.integer_type()?,
-            b'<' | b'[' | b'{' => self.nested(Self::aggregate_type)?,
+            b'<' | b'[' | b'{' => self.bracketed_type(Self::aggregate_type)?,
+            b'%' if text.ahead(1) == b'"' => self.bracketed_type(Self::named_struct)?,
             b'%' => self.named_struct()?,
             b'b' | b'f' | b'p' | b'x' => match text.peek_word() {
                 name @ ("bfloat" | "fp128" | "ppc_fp128" | "x86_fp80" | "x86_amx") => {
@@ -43,10 +62,21 @@ impl<'a> Reader<'a> {
             },
             _ => return Ok(None),
         };
-        if matches!(self.text.peek(), b'*' | b'(' | b'a') {
+        if matches!(self.text.peek(), b'*' | b'(') || self.text.rest().starts_with(b"addrspace") {
             return self.type_suffixes(ty).map(Some);
         }
         Ok(Some(ty))
+    }
+
+    #[inline]
+    fn bracketed_type(&mut self, read: fn(&mut Self) -> Result<Type>) -> Result<Type> {
+        if let Some(ty) = self.spellings.eat(&mut self.text) {
+            return Ok(ty);
+        }
+        let start = self.text.at;
+        let ty = self.nested(read)?;
+        self.spellings.remember(&self.text, start, ty);
+        Ok(ty)
     }
 
     fn integer_type(&mut self) -> Result<Type> {
@@ -154,6 +184,7 @@ impl<'a> Reader<'a> {
     }
 
     fn target_type(&mut self) -> Result<Type> {
+        self.text.expect_word("target")?;
         self.text.expect(b'(')?;
         let name = self.string()?;
         let (mut types, mut ints) = (TypeList::new(), SmallVec::<[u32; 8]>::new());

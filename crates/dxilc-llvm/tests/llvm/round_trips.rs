@@ -62,13 +62,20 @@ fn what_llvm_3_7_lacks_is_not_written() {
 }
 
 #[test]
-fn names_and_call_attributes_are_kept_only_on_request() {
+fn names_are_kept_only_on_request() {
     for input in [MODERN.as_bytes(), MODERN_BITCODE[1]] {
         let text = print(&dxilc_llvm::read(input, &ReadOptions::default()).unwrap());
-        assert!(
-            text.contains(r#"%4 = tail call i32 @source(ptr %2) [ "convergencectrl"(token %1) ]"#)
-        );
+        assert!(text.contains("%5 = sext i32 %4 to i64"));
     }
+}
+
+#[test]
+fn the_alignment_of_a_fill_is_always_kept() {
+    let call = "call void @llvm.memset(ptr align 8 null, i8 0, i32 8, i1 false)";
+    let input = format!("define void @f() {{ {call} ret void }}");
+    assert!(
+        print(&dxilc_llvm::read(input.as_bytes(), &ReadOptions::default()).unwrap()).contains(call)
+    );
 }
 
 #[test]

@@ -143,8 +143,10 @@ impl Reader<'_> {
         let path: SmallVec<[u32; 4]> =
             record.0.iter().map(|&it| it.min(u32::MAX.into()) as u32).collect();
         let Code { body, operands, .. } = code;
+        let mut insts = std::mem::take(&mut body.blocks[block]);
         let access =
-            typing::member_access(&self.cx, body, block, Origin::default(), operands, &path);
+            typing::member_access(&self.cx, body, &mut insts, Origin::default(), operands, &path);
+        body.blocks[block] = insts;
         access.map_or_else(|| malformed("path to a member"), |(op, ty)| Ok(plain(op, ty)))
     }
 
@@ -290,9 +292,7 @@ impl Reader<'_> {
             data.flags |= InstFlags::CONVERGENCE_TOKEN;
             code.operands.push(token);
         }
-        if self.options.verbatim {
-            data.notes = self.attribute_list(attributes)?;
-        }
+        data.notes = self.attribute_list(attributes)?;
         Ok(data)
     }
 
