@@ -313,6 +313,17 @@ impl Body {
         }
     }
 
+    /// How often each instruction is an operand of any other, listed in a block or not.
+    pub fn use_counts(&self) -> SecondaryMap<Inst, u32> {
+        let mut counts = self.inst_table(0);
+        for &operand in self.insts.keys().flat_map(|inst| self.operands(inst)) {
+            if let Some(used) = self.resolve(operand).as_inst() {
+                counts[used] += 1;
+            }
+        }
+        counts
+    }
+
     /// A table with one entry for each instruction made so far.
     pub fn inst_table<T: Clone>(&self, fill: T) -> SecondaryMap<Inst, T> {
         table(self.insts.len(), fill)

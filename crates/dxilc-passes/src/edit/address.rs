@@ -1,0 +1,119 @@
+//! A pointer as an object plus a byte offset.
+
+use dxilc_ir::{CastOp, ConstKind, Global, Inst, Op, Type, Value};
+use smallvec::SmallVec;
+
+use super::Editor;
+
+pub(crate) fn gcd(mut a: u32, mut b: u32) -> u32 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
+/// `root + constant + sum(index * scale)`, in bytes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Address {
+    /// A variable, an element of a resource, or a pointer that is not understood yet.
+    pub root: Value,
+    pub constant: i32,
+    pub terms: SmallVec<[(Value, u32); 2]>,
+}
+
+impl Address {
+    /// What the variable part is always a multiple of; zero if there is none.
+    pub(crate) fn step(&self) -> u32 {
+        self.terms.iter().fold(0, |step, term| gcd(step, term.1))
+    }
+
+    pub(crate) fn moved(&self, bytes: u32) -> Self {
+        Self { constant: self.constant.wrapping_add_unsigned(bytes), ..self.clone() }
+    }
+}
+
+impl Editor<'_> {
+    /// Takes a pointer apart. Folding keeps the chains that this walks short.
+    pub(crate) fn address(&self, pointer: Value) -> Address {
+        let mut address = Address { root: pointer, constant: 0, terms: SmallVec::new() };
+        loop {
+            let base = match self.definition(address.root) {
+                Some((Op::Offset(scale), &[base, index])) => {
+                    match self.bits(index) {
+                        Some(index) => address = address.moved(scale.wrapping_mul(index as u32)),
+                        None => address.terms.insert(0, (index, scale)),
+                    }
+                    base
+                }
+                Some((Op::Cast(CastOp::AddrSpace), &[base])) => base,
+                _ => return address,
+            };
+            address.root = base;
+        }
+    }
+
+    /// The variable whose address this is.
+    pub(crate) fn global(&self, value: Value) -> Option<Global> {
+        match self.cx.constants[value.as_const()?].kind {
+            ConstKind::Global(global) => Some(global),
+            _ => None,
+        }
+    }
+
+    /// The type of the local or global variable whose address this is.
+    pub(crate) fn object_type(&self, root: Value) -> Option<Type> {
+        match self.definition(root) {
+            Some((Op::Alloca(ty), _)) => Some(ty),
+            _ => Some(self.cx.globals[self.global(root)?].ty),
+        }
+    }
+
+    /// `pointer + index * scale`.
+    pub(crate) fn offset(&mut self, pointer: Value, index: Value, scale: u32) -> Value {
+        self.emit(Op::Offset(scale), self.ty(pointer), &[pointer, index])
+    }
+
+    pub(crate) fn offset_bytes(&mut self, pointer: Value, bytes: u32) -> Value {
+        let bytes = self.i32(bytes);
+        self.offset(pointer, bytes, 1)
+    }
+
+    /// The offset of an address in steps of `unit` bytes, rounded down.
+    pub(crate) fn offset_in(&mut self, address: &Address, unit: u32) -> Value {
+        let (mut whole, mut rest) = (Value::ZERO, Value::ZERO);
+        for &(index, scale) in &address.terms {
+            match scale % unit {
+                0 => whole = build!(self, (add whole (mul index {scale / unit}))),
+                _ => rest = build!(self, (add rest (mul index scale))),
+            }
+        }
+        let constant = i64::from(address.constant);
+        if rest == Value::ZERO {
+            return self.add(whole, constant.div_euclid(unit.into()) as i32);
+        }
+        // The rest alone may be negative, so it is divided as a signed number.
+        let rest = self.add(rest, address.constant);
+        if unit.is_power_of_two() {
+            build!(self, (add whole (ashr rest {unit.ilog2()})))
+        } else {
+            build!(self, (udiv (add (mul whole unit) rest) unit))
+        }
+    }
+
+    /// A load that is aligned to `align` bytes.
+    pub(crate) fn load(&mut self, ty: Type, pointer: Value, align: u32) -> Value {
+        if let Some(known) = self.fold(Op::Load, ty, &[pointer]) {
+            return known;
+        }
+        let load = self.append(Op::Load, ty, &[pointer]);
+        self.body[load].set_align(align);
+        load.into()
+    }
+
+    /// A store that is aligned to `align` bytes.
+    pub(crate) fn store(&mut self, pointer: Value, value: Value, align: u32) -> Inst {
+        let store = self.append(Op::Store, Type::VOID, &[pointer, value]);
+        self.body[store].set_align(align);
+        store
+    }
+}

@@ -1,0 +1,93 @@
+//! Values seen as bits: cut into pieces, and joined from them.
+
+use dxilc_ir::{Type, Value};
+use dxilc_spec::DxOp;
+
+use super::Editor;
+
+/// The low `width` bits, of at most 64.
+pub(crate) fn mask(width: u32) -> u64 {
+    u64::MAX >> (64 - width.clamp(1, 64))
+}
+
+/// The signed number in the low `width` bits.
+pub(crate) fn sign_extend(bits: u64, width: u32) -> i64 {
+    let unused = 64 - width.clamp(1, 64);
+    (bits << unused) as i64 >> unused
+}
+
+impl Editor<'_> {
+    /// The width of a scalar. Pointers and handles count as words.
+    pub(crate) fn bit_size(&self, ty: Type) -> u32 {
+        self.cx.types.bits(ty).unwrap_or(32)
+    }
+
+    /// A scalar's bits as an integer.
+    pub(crate) fn as_int(&mut self, value: Value) -> Value {
+        let ty = self.cx.types.int(self.bit_size(self.ty(value)));
+        self.bitcast(value, ty)
+    }
+
+    /// The scalar of type `ty` whose bits are the low bits of an integer.
+    pub(crate) fn int_as(&mut self, value: Value, ty: Type) -> Value {
+        let int = self.cx.types.int(self.bit_size(ty));
+        build!(self, (bitcast (resize value int) ty))
+    }
+
+    /// The bits of `value` from `start` on, as a `ty`. Those past its end are zero.
+    pub(crate) fn slice(&mut self, value: Value, start: u32, ty: Type) -> Value {
+        let (from, width) = (self.ty(value), self.bit_size(ty));
+        if from == ty && start == 0 {
+            return value;
+        }
+        if self.is_poison(value) && start + width <= self.bit_size(from) {
+            return self.poison(ty);
+        }
+        if start >= self.bit_size(from) {
+            return self.int_as(Value::ZERO, ty);
+        }
+        // Going through words spares the shader the need for 64-bit integers.
+        if from == Type::F64 && start % 32 + width <= 32 {
+            let words = self.op(DxOp::SplitDouble, &[value]);
+            let word = self.field(words, start / 32);
+            return self.slice(word, start % 32, ty);
+        }
+        build!(self, (int_as (lshr (as_int value) start) ty))
+    }
+
+    /// The scalar of type `ty` that has each piece at its bit position, and zero elsewhere.
+    pub(crate) fn join(&mut self, pieces: &[(u32, Value)], ty: Type) -> Value {
+        let width = self.bit_size(ty);
+        let is_word = |ed: &Self, value| ed.bit_size(ed.ty(value)) == 32;
+        match *pieces {
+            _ if pieces.iter().all(|piece| self.is_poison(piece.1)) => return self.poison(ty),
+            [(0, only)] => return self.slice(only, 0, ty),
+            [(0, low), (32, high)] if ty == Type::F64 && is_word(self, low) => {
+                let words = [self.slice(low, 0, Type::I32), self.slice(high, 0, Type::I32)];
+                return self.dx(DxOp::MakeDouble, ty, &words);
+            }
+            _ => {}
+        }
+        let int = self.cx.types.int(width);
+        let mut whole = self.int(int, 0);
+        for &(start, piece) in pieces.iter().filter(|piece| piece.0 < width) {
+            whole = build!(self, (or whole (shl (resize (as_int piece) int) start)));
+        }
+        self.bitcast(whole, ty)
+    }
+
+    /// The bits from `start` on of a row of scalars that each take `stride` bits, as a `ty`.
+    pub(crate) fn slice_row(&mut self, row: &[Value], stride: u32, start: u32, ty: Type) -> Value {
+        let end = start + self.bit_size(ty);
+        let mut pieces = Vec::new();
+        for (index, &part) in (0..end.div_ceil(stride)).zip(row).skip((start / stride) as usize) {
+            let (from, to) = (start.max(index * stride), end.min((index + 1) * stride));
+            let piece = match to - from {
+                width if width == end - start => ty,
+                width => self.cx.types.int(width),
+            };
+            pieces.push((from - start, self.slice(part, from - index * stride, piece)));
+        }
+        self.join(&pieces, ty)
+    }
+}

@@ -1,0 +1,142 @@
+//! The last touches that make a body what DXIL wants.
+
+use dxilc_ir::{
+    Block, Cfg, ConstKind, Dominators, Global, GlobalVariable, Inst, Linkage, Loops, Notes, Op,
+    Result, Type, Value,
+};
+
+use crate::edit::Editor;
+use crate::simplify::prune;
+
+fn tie_target(ed: &Editor, block: Block) -> Option<Block> {
+    let &[condition, _, header] = ed.body.operands(ed.body.terminator(block)) else { return None };
+    header.as_block().filter(|_| matches!(ed.definition(condition), Some((Op::OpaqueTrue, _))))
+}
+
+/// Cuts the ties of the blocks that are in their loops without them, or whose loops are gone.
+pub(crate) fn cut_needless_ties(ed: &mut Editor) {
+    let ties: Vec<(Block, Block)> =
+        ed.body.layout.iter().filter_map(|&it| Some((it, tie_target(ed, it)?))).collect();
+    if ties.is_empty() {
+        return;
+    }
+    let branches: Vec<_> =
+        ties.iter().map(|it| ed.body.terminator(it.0)).map(|it| (it, ed.operands(it))).collect();
+    for (branch, operands) in &branches {
+        ed.body.operands_mut(*branch)[2] = operands[1];
+    }
+    let cfg = Cfg::new(ed.body);
+    let loops = Loops::new(ed.body, &cfg, &Dominators::new(ed.body, &cfg));
+    for ((block, header), (branch, operands)) in ties.into_iter().zip(branches) {
+        let headed = loops.innermost(header).filter(|&id| loops.header(id) == header);
+        if headed.is_some_and(|id| !loops.contains(id, block)) {
+            ed.body.set_operands(branch, &operands);
+        } else if let Some(rest) = operands[1].as_block() {
+            ed.make_jump(branch, rest);
+        }
+    }
+    prune(ed, &Cfg::new(ed.body));
+}
+
+/// `break_flag` is the module's variable for ties, once there is one.
+pub(crate) fn finish(ed: &mut Editor, result: Type, break_flag: &mut Option<Global>) -> Result<()> {
+    let cfg = Cfg::new(ed.body);
+    if cfg.order().len() > 1 {
+        let loops = Loops::new(ed.body, &cfg, &Dominators::new(ed.body, &cfg));
+        ed.body.layout = loops.order().to_vec();
+    }
+    let (mut always, mut prologue) = (None, Vec::new());
+    ed.rewrite(cfg.order(), |ed, inst| {
+        for index in 0..ed.body.operands(inst).len() {
+            let operand = ed.body.operands(inst)[index];
+            if ed.is_poison(operand) {
+                ed.body.operands_mut(inst)[index] = ed.cx.zero(ed.ty(operand)).into();
+            }
+        }
+        match (ed.body[inst].op, ed.body.operands(inst)) {
+            (Op::OpaqueTrue, _) => {
+                let value =
+                    *always.get_or_insert_with(|| read_break_flag(ed, break_flag, &mut prologue));
+                return ed.body.replace(inst, value);
+            }
+            (op @ Op::Gep(_), operands) if operands.iter().all(|it| it.as_const().is_some()) => {
+                let operands = operands.iter().filter_map(|it| it.as_const()).collect();
+                let expression = ConstKind::Expr { op, inbounds: true, operands };
+                let constant = ed.cx.constants.intern(ed.body[inst].ty, expression);
+                return ed.body.replace(inst, constant.into());
+            }
+            (Op::Unreachable, _) => {
+                let value = (result != Type::VOID).then(|| ed.cx.zero(result).into());
+                ed.body[inst].op = Op::Return;
+                ed.body.set_operands(inst, value.as_slice());
+            }
+            (Op::Jump | Op::Branch | Op::Switch, _) if ed.body[inst].notes != Notes::NONE => {
+                // A hint must not outlive its loop.
+                if !ed
+                    .body
+                    .operands(inst)
+                    .iter()
+                    .filter_map(|it| it.as_block())
+                    .any(|it| cfg.is_retreating(ed.block, it))
+                {
+                    ed.body[inst].notes =
+                        ed.cx.with_attachment(ed.body[inst].notes, "llvm.loop", None);
+                }
+            }
+            _ if ed.is_reference(ed.body[inst].ty) && matches!(ed.body[inst].op, Op::Cast(_)) => {
+                ed.refuse(Type::I32, "DXIL cannot make a pointer or a resource of other data");
+            }
+            _ => {}
+        }
+        ed.keep(inst);
+    })?;
+    ed.prepend(prologue);
+    list_each_edge(ed, &cfg);
+    Ok(())
+}
+
+/// Drivers know DXC's way to say that a branch is always taken.
+fn read_break_flag(ed: &mut Editor, flag: &mut Option<Global>, prologue: &mut Vec<Inst>) -> Value {
+    let ty = ed.cx.types.array(Type::I32, 1);
+    let flag = *flag.get_or_insert_with(|| {
+        let (name, initializer) = (ed.cx.strings.intern("dx.break.cond"), Some(ed.cx.zero(ty)));
+        let plain = GlobalVariable::new(name, ty, 0);
+        ed.cx.globals.push(GlobalVariable {
+            initializer,
+            constant: true,
+            linkage: Linkage::Internal,
+            ..plain
+        })
+    });
+    let operands = [ed.cx.global_address(flag), ed.cx.i32(0), ed.cx.i32(0)].into();
+    let first = ed
+        .cx
+        .constants
+        .intern(Type::PTR, ConstKind::Expr { op: Op::Gep(ty), inbounds: true, operands });
+    let load = ed.create(Op::Load, Type::I32, &[first.into()]);
+    let test =
+        ed.create(Op::ICmp(dxilc_ir::IntPredicate::Eq), Type::I1, &[load.into(), Value::ZERO]);
+    prologue.extend([load, test]);
+    test.into()
+}
+
+/// LLVM's formats repeat a phi's entry for each case of a switch that leads to it.
+fn list_each_edge(ed: &mut Editor, cfg: &Cfg) {
+    let mut extra = rustc_hash::FxHashMap::<(Block, Block), usize>::default();
+    for &block in cfg.order().iter().filter(|&&it| ed.body[ed.body.terminator(it)].op != Op::Jump) {
+        let mut targets: smallvec::SmallVec<[Block; 4]> = ed.body.successors(block).collect();
+        targets.sort_unstable();
+        let repeated = targets.chunk_by(|a, b| a == b).filter(|run| run.len() > 1);
+        extra.extend(repeated.map(|run| ((block, run[0]), run.len() - 1)));
+    }
+    for &block in cfg.order().iter().filter(|_| !extra.is_empty()) {
+        for phi in ed.body.phis(block).to_vec() {
+            let copies = |source| 1 + extra.get(&(source, block)).unwrap_or(&0);
+            let edges = ed
+                .body
+                .incoming(phi)
+                .flat_map(|it| std::iter::repeat_n([it.0, it.1.into()], copies(it.1)));
+            ed.body.set_operands(phi, &edges.flatten().collect::<Vec<_>>());
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Turns local and static variables into SSA values.
+
+mod cells;
+mod placement;
+mod small_arrays;
+mod uses;
+
+use dxilc_ir::{Block, Cfg, Dominators, Inst, Op, Result, SecondaryMap, Type, Value};
+
+use self::cells::Cells;
+pub(crate) use self::small_arrays::index_by_select;
+pub(crate) use self::uses::Statics;
+use self::uses::Uses;
+use crate::edit::Editor;
+
+/// What promotion may do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    /// Values may be vectors and aggregates. Only locals that are never punned are taken.
+    Whole,
+    /// Every value is a scalar.
+    Scalars(Statics),
+}
+
+/// Promotes the variables that are only read and written at constant offsets, and deletes those
+/// that are never read. Tells whether there were any.
+pub(crate) fn promote(ed: &mut Editor, stage: Stage) -> Result<bool> {
+    if !Uses::may_find_any(ed, stage) {
+        return Ok(false);
+    }
+    let cfg = Cfg::new(ed.body);
+    let dominators = Dominators::new(ed.body, &cfg);
+    let order = dominators.preorder(&cfg);
+    let mut uses = Uses::new(ed, &order, stage);
+    let cells = Cells::new(ed, &mut uses, stage);
+    if !uses.objects.iter().any(|object| object.is_promoted) {
+        return Ok(false);
+    }
+    let phis = placement::place_phis(ed, &cfg, &dominators, &uses, &cells);
+    let current = cells.initial_values(ed, &uses);
+    let filled = ed.body.block_table(0);
+    let mut renamer =
+        Renamer { uses, cells, phis, filled, current, undo: Vec::new(), open: Vec::new() };
+    ed.rewrite(&order, |ed, inst| renamer.visit(ed, &dominators, inst))?;
+    Ok(true)
+}
+
+/// Walks the dominator tree, knowing the value of each cell.
+struct Renamer {
+    uses: Uses,
+    cells: Cells,
+    /// The new phis of each block, with their cells.
+    phis: SecondaryMap<Block, Vec<(u32, Inst)>>,
+    /// How many operands of a block's new phis are filled in.
+    filled: SecondaryMap<Block, usize>,
+    current: Vec<Value>,
+    undo: Vec<(u32, Value)>,
+    /// The dominators of the current block, each with the length that `undo` had at its start.
+    open: Vec<(Block, usize)>,
+}
+
+impl Renamer {
+    fn visit(&mut self, ed: &mut Editor, dominators: &Dominators, inst: Inst) {
+        if self.open.last().is_none_or(|it| it.0 != ed.block) {
+            self.start_block(ed, dominators);
+        }
+        let op = ed.body[inst].op;
+        if op.is_terminator() {
+            self.fill_phis(ed, inst);
+        }
+        let pointer = match op {
+            Op::Alloca(_) | Op::Offset(_) | Op::Cast(_) => inst.into(),
+            Op::Load | Op::Store => ed.body.operands(inst)[0],
+            _ => return ed.keep(inst),
+        };
+        let Some(place) = self.uses.promoted_place(ed, pointer) else { return ed.keep(inst) };
+        match op {
+            Op::Load => {
+                let value = self.read(ed, place.object, place.offset, ed.body[inst].ty);
+                ed.body.replace(inst, value);
+            }
+            Op::Store => self.write(ed, place.object, place.offset, ed.body.operands(inst)[1]),
+            _ => {}
+        }
+    }
+
+    fn start_block(&mut self, ed: &mut Editor, dominators: &Dominators) {
+        while let Some((_, length)) = self.open.pop_if(|it| !dominators.dominates(it.0, ed.block)) {
+            for (cell, value) in self.undo.drain(length..).rev() {
+                self.current[cell as usize] = value;
+            }
+        }
+        self.open.push((ed.block, self.undo.len()));
+        for index in 0..self.phis[ed.block].len() {
+            let (cell, phi) = self.phis[ed.block][index];
+            ed.keep(phi);
+            self.set(cell, phi.into());
+        }
+    }
+
+    fn fill_phis(&mut self, ed: &mut Editor, terminator: Inst) {
+        for index in 0..ed.body.operands(terminator).len() {
+            let Some(target) = ed.body.operands(terminator)[index].as_block() else { continue };
+            let Some(&(_, first)) = self.phis[target].first() else { continue };
+            let (filled, source) = (self.filled[target], ed.block.into());
+            if ed.body.operands(first)[..filled].last() == Some(&source) {
+                continue;
+            }
+            for &(cell, phi) in &self.phis[target] {
+                let pair = [self.current[cell as usize], source];
+                ed.body.operands_mut(phi)[filled..][..2].copy_from_slice(&pair);
+            }
+            self.filled[target] += 2;
+        }
+    }
+
+    fn set(&mut self, cell: u32, value: Value) {
+        self.undo.push((cell, std::mem::replace(&mut self.current[cell as usize], value)));
+    }
+
+    fn read(&mut self, ed: &mut Editor, object: u32, offset: u32, ty: Type) -> Value {
+        let cells = self.cells.covering(ed, object, offset, ty);
+        if cells.len() == 1 {
+            return ed.slice(self.current[cells.start], 0, ty);
+        }
+        let piece = |cell: usize| ((self.cells.all[cell].offset - offset) * 8, self.current[cell]);
+        ed.join(&cells.map(piece).collect::<Vec<_>>(), ty)
+    }
+
+    fn write(&mut self, ed: &mut Editor, object: u32, offset: u32, value: Value) {
+        for index in self.cells.covering(ed, object, offset, ed.ty(value)) {
+            let cell = self.cells.all[index];
+            let piece = ed.slice(value, (cell.offset - offset) * 8, cell.ty);
+            self.set(index as u32, piece);
+        }
+    }
+}

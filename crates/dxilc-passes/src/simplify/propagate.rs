@@ -1,0 +1,169 @@
+//! One walk that folds every instruction, numbers values, and follows constant branches.
+
+use dxilc_ir::{Block, Cfg, Dominators, Inst, InstData, Op, Result, SecondaryMap, Value};
+
+use super::{Numbering, prune};
+use crate::edit::Editor;
+
+/// Tells whether another walk would find more.
+pub(super) fn propagate(ed: &mut Editor) -> Result<bool> {
+    let cfg = Cfg::new(ed.body);
+    let dominators = Dominators::new(ed.body, &cfg);
+    let order = dominators.preorder(&cfg);
+    if ed.optimizes() {
+        let size = order.iter().map(|&block| ed.body.blocks[block].len()).sum();
+        ed.numbering = Some(Numbering::new(dominators, size));
+    }
+    let mut walk = Walk {
+        cfg: &cfg,
+        current: None,
+        exits: ed.body.block_table(Exits::All),
+        facts: SecondaryMap::new(),
+        has_cut_edges: false,
+    };
+    let walked = ed.rewrite(&order, |ed, inst| walk.visit(ed, inst));
+    ed.numbering = None;
+    walked?;
+    if walk.has_cut_edges {
+        prune(ed, &Cfg::new(ed.body));
+    }
+    // What comes round a loop, or along an edge that was cut later, is known only now.
+    let mut has_more = false;
+    for &block in order.iter().rev().filter(|&&it| walk.exits[it] != Exits::None) {
+        for index in 0..ed.body.phis(block).len() {
+            let phi = ed.body.blocks[block][index];
+            ed.body.resolve_operands(phi);
+            if let Some(value) = only_value(ed, phi, |_| true) {
+                ed.body.replace(phi, value);
+                has_more = true;
+            }
+        }
+    }
+    Ok(has_more)
+}
+
+/// Which of a block's edges can be taken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exits {
+    All,
+    Only(Block),
+    None,
+}
+
+struct Walk<'a> {
+    cfg: &'a Cfg,
+    current: Option<Block>,
+    exits: SecondaryMap<Block, Exits>,
+    /// The value that a condition has in the blocks that one block dominates.
+    facts: SecondaryMap<Inst, Option<(Block, bool)>>,
+    has_cut_edges: bool,
+}
+
+impl Walk<'_> {
+    fn is_open(&self, source: Block, target: Block) -> bool {
+        self.exits[source] == Exits::All || self.exits[source] == Exits::Only(target)
+    }
+
+    fn start_block(&mut self, ed: &mut Editor) {
+        let (block, sources) = (ed.block, self.cfg.predecessors(ed.block));
+        self.current = Some(block);
+        let is_forward = |&&source: &&Block| !self.cfg.is_retreating(source, block);
+        if !sources.is_empty()
+            && !sources.iter().filter(is_forward).any(|&it| self.is_open(it, block))
+        {
+            self.exits[block] = Exits::None;
+            return;
+        }
+        let Some(numbering) = &mut ed.numbering else { return };
+        if sources.last().is_some_and(|last| !is_forward(&last)) {
+            numbering.forget_memory();
+        }
+        if let [source] = *sources
+            && let branch = ed.body.terminator(source)
+            && let (Op::Branch, &[condition, if_true, _]) =
+                (ed.body[branch].op, ed.body.operands(branch))
+            && let Some(condition) =
+                condition.as_inst().filter(|&it| ed.body[it].op != Op::OpaqueTrue)
+        {
+            self.facts[condition] = Some((block, if_true == block.into()));
+        }
+    }
+
+    fn visit(&mut self, ed: &mut Editor, inst: Inst) {
+        if self.current != Some(ed.block) {
+            self.start_block(ed);
+        }
+        if self.exits[ed.block] == Exits::None {
+            return;
+        }
+        let InstData { op, ty, .. } = ed.body[inst];
+        if matches!(op, Op::Branch | Op::Select) {
+            self.apply_fact(ed, inst);
+        }
+        let folded = match op {
+            Op::Branch | Op::Switch => return self.visit_branch(ed, inst),
+            Op::Phi => only_value(ed, inst, |source| self.is_open(source, ed.block)),
+            _ => ed.fold(op, ty, &ed.operands(inst)),
+        };
+        let value = folded.unwrap_or_else(|| ed.keep_unless_repeated(inst));
+        if value != inst.into() {
+            ed.body.replace(inst, value);
+        }
+    }
+
+    fn apply_fact(&self, ed: &mut Editor, inst: Inst) {
+        if let Some((scope, holds)) =
+            ed.body.operands(inst)[0].as_inst().and_then(|it| self.facts[it])
+            && ed.numbering.as_ref().is_some_and(|it| it.dominators.dominates(scope, ed.block))
+        {
+            ed.body.operands_mut(inst)[0] = holds.into();
+        }
+    }
+
+    fn visit_branch(&mut self, ed: &mut Editor, inst: Inst) {
+        let is_switch = ed.body[inst].op == Op::Switch;
+        if !is_switch && let Some(flag) = ed.negated(ed.body.operands(inst)[0]) {
+            ed.body.operands_mut(inst)[0] = flag;
+            ed.body.operands_mut(inst).swap(1, 2);
+        }
+        if let Some(target) = ed.taken_target(inst, ed.bits(ed.body.operands(inst)[0])) {
+            ed.make_jump(inst, target);
+            self.exits[ed.block] = Exits::Only(target);
+            self.has_cut_edges = true;
+        }
+        ed.keep(inst);
+    }
+}
+
+/// The one value that a phi can have, if only the edges that are `open` count.
+fn only_value(ed: &mut Editor, phi: Inst, is_open: impl Fn(Block) -> bool) -> Option<Value> {
+    let (mut only, mut has_poison) = (None, false);
+    for (value, _) in ed.body.incoming(phi).filter(|it| it.0 != phi.into() && is_open(it.1)) {
+        if ed.is_poison(value) {
+            has_poison = true;
+        } else if *only.get_or_insert(value) != value {
+            return None;
+        }
+    }
+    match only {
+        // Beside poison, an instruction need not dominate the phi.
+        Some(value) => (!has_poison || value.as_const().is_some()).then_some(value),
+        None => Some(ed.poison(ed.body[phi].ty)),
+    }
+}
+
+impl Editor<'_> {
+    /// Where a branch or switch must go, given the bits of its condition if they are known.
+    pub(crate) fn taken_target(&self, inst: Inst, condition: Option<u64>) -> Option<Block> {
+        let operands = self.body.operands(inst);
+        let mut targets = operands.iter().filter_map(|it| it.as_block());
+        match (self.body[inst].op, condition) {
+            (Op::Branch, Some(bits)) => targets.nth(usize::from(bits == 0)),
+            (Op::Switch, Some(bits)) => {
+                let case = operands[2..].chunks(2).find(|case| self.bits(case[0]) == Some(bits));
+                case.map_or(operands[1], |case| case[1]).as_block()
+            }
+            _ => targets.next().filter(|&first| targets.all(|it| it == first)),
+        }
+    }
+}
