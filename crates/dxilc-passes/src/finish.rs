@@ -46,6 +46,8 @@ pub(crate) fn finish(ed: &mut Editor, result: Type, break_flag: &mut Option<Glob
         ed.body.layout = loops.order().to_vec();
     }
     let (mut always, mut prologue) = (None, Vec::new());
+    let goes_back =
+        |ed: &Editor, to: &Value| to.as_block().is_some_and(|it| cfg.is_retreating(ed.block, it));
     ed.rewrite(cfg.order(), |ed, inst| {
         for index in 0..ed.body.operands(inst).len() {
             let operand = ed.body.operands(inst)[index];
@@ -70,18 +72,12 @@ pub(crate) fn finish(ed: &mut Editor, result: Type, break_flag: &mut Option<Glob
                 ed.body[inst].op = Op::Return;
                 ed.body.set_operands(inst, value.as_slice());
             }
-            (Op::Jump | Op::Branch | Op::Switch, _) if ed.body[inst].notes != Notes::NONE => {
-                // A hint must not outlive its loop.
-                if !ed
-                    .body
-                    .operands(inst)
-                    .iter()
-                    .filter_map(|it| it.as_block())
-                    .any(|it| cfg.is_retreating(ed.block, it))
-                {
-                    ed.body[inst].notes =
-                        ed.cx.with_attachment(ed.body[inst].notes, "llvm.loop", None);
-                }
+            // A hint must not outlive its loop.
+            (Op::Jump | Op::Branch | Op::Switch, operands)
+                if ed.body[inst].notes != Notes::NONE
+                    && !operands.iter().any(|it| goes_back(ed, it)) =>
+            {
+                ed.body[inst].notes = ed.cx.with_attachment(ed.body[inst].notes, "llvm.loop", None);
             }
             _ if ed.is_reference(ed.body[inst].ty) && matches!(ed.body[inst].op, Op::Cast(_)) => {
                 ed.refuse(Type::I32, "DXIL cannot make a pointer or a resource of other data");

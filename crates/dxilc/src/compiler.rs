@@ -3,7 +3,7 @@
 use dxilc_ir::{Limits, Module};
 use dxilc_llvm::ReadOptions;
 
-use crate::{Diagnostic, Language, Options, Shader, Source, Timings, pipeline};
+use crate::{Diagnostic, Language, Options, Shader, Source, Timings, pipeline, single_passes};
 
 /// Compiles any number of shaders with one set of options, from any number of threads.
 #[derive(Clone, Debug, Default)]
@@ -51,7 +51,7 @@ impl Compiler {
         let options = ReadOptions { limits: self.options.limits, ..ReadOptions::everything() };
         let mut module = read(source, &options)?;
         let mut report = String::new();
-        pipeline::run_passes(&mut module, passes, &self.options, &mut report)
+        single_passes::run_passes(&mut module, passes, &self.options, &mut report)
             .map_err(|error| Diagnostic::locate(&error, source, Some(&module.cx)))?;
         Ok(PassOutput { module: dxilc_llvm::print(&module), report })
     }

@@ -7,8 +7,10 @@ mod inspect;
 #[cfg(feature = "naga")]
 mod naga_input;
 mod options;
+mod overrides;
 mod pipeline;
 mod shader;
+mod single_passes;
 mod source;
 mod timings;
 
@@ -21,7 +23,7 @@ pub use dxilc_naga::{self as wgsl, naga};
 pub use dxilc_spec as spec;
 pub use inspect::Validated;
 pub use options::{DebugOptions, Denormals, Options, Profile};
-pub use pipeline::pass_names;
 pub use shader::Shader;
+pub use single_passes::pass_names;
 pub use source::{Language, Source};
 pub use timings::Timings;

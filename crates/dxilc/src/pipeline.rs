@@ -1,25 +1,52 @@
 //! The steps from a module to a signed container.
 
+use dxilc_container::{FourCc, Part};
+use dxilc_dxil::{Program, lower};
 use dxilc_ir::{Error, Module, Result};
+use dxilc_llvm::write_bitcode;
+use dxilc_spec::Version;
 
-use crate::{Options, Shader, Timings};
+use crate::{Options, Shader, Timings, overrides};
 
-/// The passes that [`Compiler::run_passes`](crate::Compiler::run_passes) knows.
-pub fn pass_names() -> impl Iterator<Item = &'static str> {
-    std::iter::empty()
+pub(crate) fn compile(
+    module: &mut Module,
+    options: &Options,
+    timings: &mut Timings,
+) -> Result<Shader> {
+    let mut program =
+        timings.time("analyze", || overrides::analyze(module, options, Program::analyze))?;
+    let settings = overrides::pass_settings(options);
+    timings.time_each(|ended| dxilc_passes::legalize(module, &mut program, &settings, ended))?;
+    timings.time("metadata", || program.finish(module))?;
+
+    let is_validated = options.validate && program.validator != Some(Version::UNVALIDATED);
+    if is_validated {
+        timings.time("validate", || validate(module, &program))?;
+    }
+
+    let precise = options.precise || options.strict_floats;
+    let lowered = timings.time("lower", || lower(std::mem::take(module), &program, precise))?;
+    let bitcode = timings.time("write", || write_bitcode(lowered.module()))?;
+    let mut parts = timings.time("parts", || lowered.parts(&bitcode));
+    parts.retain(|part| options.root_signature || part.name != FourCc::RTS0);
+    if options.reflection {
+        let types =
+            timings.time("reflection", || write_bitcode(&program.reflection_module(lowered)))?;
+        let before_hash_and_code = parts.len() - 2;
+        parts.insert(
+            before_hash_and_code,
+            Part::new(FourCc::STAT, program.program_part(&types).to_bytes()),
+        );
+    }
+
+    let mut container = dxilc_container::write(&parts);
+    if is_validated {
+        timings.time("sign", || dxilc_container::sign(&mut container));
+    }
+    Ok(Shader { container, ..Shader::default() })
 }
 
-pub(crate) fn compile(_: &mut Module, _: &Options, _: &mut Timings) -> Result<Shader> {
-    Err(Error::unlocated("this build has no passes"))
-}
-
-pub(crate) fn run_passes(
-    _: &mut Module,
-    passes: &[&str],
-    _: &Options,
-    _report: &mut String,
-) -> Result<()> {
-    passes
-        .first()
-        .map_or(Ok(()), |name| Err(Error::unlocated(format!("there is no pass `{name}`"))))
+fn validate(module: &Module, program: &Program) -> Result<()> {
+    let violations = dxilc_validate::check_module(module, program).err().unwrap_or_default();
+    violations.first().map_or(Ok(()), |first| Err(Error::new(first.origin, first.to_string())))
 }

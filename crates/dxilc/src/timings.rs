@@ -24,6 +24,19 @@ impl Timings {
         result
     }
 
+    /// Runs several steps, each of which gives its name as it ends.
+    pub(crate) fn time_each<T>(
+        &mut self,
+        steps: impl FnOnce(&mut dyn FnMut(&'static str)) -> T,
+    ) -> T {
+        let mut last = self.enabled.then(Instant::now);
+        steps(&mut |name| {
+            if let Some(start) = &mut last {
+                self.add(name, std::mem::replace(start, Instant::now()).elapsed());
+            }
+        })
+    }
+
     fn add(&mut self, name: &'static str, time: Duration) {
         match self.steps.iter_mut().find(|(step, _)| *step == name) {
             Some((_, total)) => *total += time,

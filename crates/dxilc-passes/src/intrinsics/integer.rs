@@ -66,7 +66,7 @@ impl Editor<'_> {
 /// An integer as pieces that DXIL's ops take: each one's start, its true width, and its value.
 fn words(ed: &mut Editor, value: Value) -> Vec<(u32, u32, Value)> {
     let width = ed.width(ed.ty(value));
-    let word = |start| {
+    let word = |start: u32| {
         let bits = (width - start).min(64);
         let native = [16, 32, 64].into_iter().find(|&it| it >= bits && ed.is_native_width(it));
         let ty = ed.cx.types.int(native.unwrap_or(64));

@@ -27,7 +27,7 @@ impl Cells {
         let mut varied: Vec<Access> = Vec::new();
         let mut is_varied = vec![false; uses.objects.len()];
         for object in &mut uses.objects {
-            object.is_promoted = !object.escapes && !(object.is_indexed && object.is_read);
+            object.is_promoted = !(object.escapes || (object.is_indexed && object.is_read));
         }
         for access in &uses.accesses {
             let (index, Access { offset, ty, .. }) = (access.object as usize, *access);

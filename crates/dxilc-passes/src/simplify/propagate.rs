@@ -96,13 +96,13 @@ impl Walk<'_> {
         if self.exits[ed.block] == Exits::None {
             return;
         }
-        let InstData { op, ty, .. } = ed.body[inst];
+        let (InstData { op, ty, .. }, block) = (ed.body[inst], ed.block);
         if matches!(op, Op::Branch | Op::Select) {
             self.apply_fact(ed, inst);
         }
         let folded = match op {
             Op::Branch | Op::Switch => return self.visit_branch(ed, inst),
-            Op::Phi => only_value(ed, inst, |source| self.is_open(source, ed.block)),
+            Op::Phi => only_value(ed, inst, |source| self.is_open(source, block)),
             _ => ed.fold(op, ty, &ed.operands(inst)),
         };
         let value = folded.unwrap_or_else(|| ed.keep_unless_repeated(inst));
