@@ -22,10 +22,10 @@ struct Elements {
 }
 
 impl Elements {
-    fn of(inner: &TypeInner) -> Option<Self> {
+    fn of(module: &naga::Module, inner: &TypeInner) -> Option<Self> {
         let (ty, stride, count) = match *inner {
             TypeInner::Array { base, size, stride } => {
-                (TypeResolution::Handle(base), stride, fixed_length(size))
+                (TypeResolution::Handle(base), stride, fixed_length(module, size))
             }
             TypeInner::Matrix { columns, rows, scalar } => {
                 let stride = Alignment::from(rows) * u32::from(scalar.width);
@@ -43,11 +43,15 @@ impl Elements {
 }
 
 /// The type and byte offset of a member in a buffer.
-fn buffer_member(inner: &TypeInner, index: u32) -> Option<(TypeResolution, u32)> {
+fn buffer_member(
+    module: &naga::Module,
+    inner: &TypeInner,
+    index: u32,
+) -> Option<(TypeResolution, u32)> {
     if let TypeInner::Struct { members, .. } = inner {
         return members.get(index as usize).map(|it| (TypeResolution::Handle(it.ty), it.offset));
     }
-    Elements::of(inner).map(|it| (it.ty, it.stride.wrapping_mul(index)))
+    Elements::of(module, inner).map(|it| (it.ty, it.stride.wrapping_mul(index)))
 }
 
 impl Emitter<'_, '_> {
@@ -69,7 +73,7 @@ impl Emitter<'_, '_> {
             return self.resource(array, index, non_uniform);
         }
         let whole = self.pointee(base);
-        let elements = Elements::of(whole.inner_with(&self.module.types));
+        let elements = Elements::of(self.module, whole.inner_with(&self.module.types));
         let elements =
             elements.ok_or_else(|| self.error("this type cannot be indexed at run time"))?;
         let count = if self.is_guarded(base)? { None } else { elements.count };
@@ -123,7 +127,7 @@ impl Emitter<'_, '_> {
         }
         let whole = self.pointee(base);
         if self.is_in_buffer(base) {
-            let member = buffer_member(whole.inner_with(&self.module.types), index);
+            let member = buffer_member(self.module, whole.inner_with(&self.module.types), index);
             return Ok(self.code.offset(value, member.map_or(0, |(_, offset)| offset)));
         }
         let whole = self.unit.types.resolve(self.code.cx, &whole)?;
@@ -179,7 +183,7 @@ impl Emitter<'_, '_> {
         }
         let members = (0..).map_while(|index| {
             let (member_ty, (member, at)) =
-                (self.code.cx.types.member(ty, index)?, buffer_member(inner, index)?);
+                (self.code.cx.types.member(ty, index)?, buffer_member(self.module, inner, index)?);
             Some(self.load_from_buffer(
                 member.inner_with(&self.module.types),
                 member_ty,
@@ -196,7 +200,8 @@ impl Emitter<'_, '_> {
             let address = self.code.offset(start, offset);
             return self.code.store(address, value);
         }
-        let places = (0..).map_while(|index| buffer_member(inner, index));
+        let module = self.module;
+        let places = (0..).map_while(|index| buffer_member(module, inner, index));
         for (part, (member, at)) in self.code.members(value).into_iter().zip(places) {
             self.store_to_buffer(member.inner_with(&self.module.types), start, offset + at, part);
         }
@@ -260,13 +265,14 @@ impl Emitter<'_, '_> {
         let member = match self.function.expressions[array] {
             Expression::AccessIndex { base, index } => {
                 let whole = self.pointee(base);
-                buffer_member(whole.inner_with(&self.module.types), index)
+                buffer_member(self.module, whole.inner_with(&self.module.types), index)
                     .map(|(_, offset)| (base, offset))
             }
             _ => None,
         };
         let (variable, offset) = member.unwrap_or((array, 0));
-        let elements = Elements::of(self.pointee(array).inner_with(&self.module.types));
+        let elements =
+            Elements::of(self.module, self.pointee(array).inner_with(&self.module.types));
         let start = self.value(variable)?.as_inst().map(|call| self.code.body.operands(call));
         let (Some(elements), Some(&[handle, start])) = (elements, start) else {
             return Err(self.error("this array has no length"));

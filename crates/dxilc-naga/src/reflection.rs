@@ -64,7 +64,7 @@ impl Layouts {
             TypeInner::Array { base, size, .. } => {
                 let element = self.describe(cx, module, base);
                 Described {
-                    ty: cx.types.array(element.ty, fixed_length(size).unwrap_or(0)),
+                    ty: cx.types.array(element.ty, fixed_length(module, size).unwrap_or(0)),
                     ..element
                 }
             }

@@ -74,7 +74,7 @@ impl Emitter<'_, '_> {
     pub(crate) fn binding_count(&self, global: Global) -> Result<Option<u32>> {
         Ok(match self.module.types[self.module.global_variables[global].ty].inner {
             TypeInner::BindingArray { size, .. } => {
-                self.bind_target(global)?.array_size.or(fixed_length(size))
+                self.bind_target(global)?.array_size.or(fixed_length(self.module, size))
             }
             _ => Some(1),
         })
@@ -249,8 +249,9 @@ fn target_type(cx: &mut Context, name: &str, types: &[Type], ints: &[u32]) -> Ty
     cx.types.intern(TypeData::Target { name, types: types.into(), ints: ints.into() })
 }
 
+/// A cbuffer of so many bytes, whose members are addressed by their offsets alone.
 fn cbuffer_type(cx: &mut Context, bytes: u32) -> Type {
-    let contents = cx.types.array(Type::I8, bytes);
+    let contents = target_type(cx, "dx.Padding", &[], &[bytes]);
     target_type(cx, "dx.CBuffer", &[contents], &[])
 }
 

@@ -170,9 +170,10 @@ impl<'m> Side<'m> {
     fn scalars(&self, varying: Varying) -> (Scalar, u32) {
         let types = &self.module.types;
         let (inner, repeats) = match types[varying.ty].inner {
-            TypeInner::Array { base, size, .. } => {
-                (&types[base].inner, fixed_length(size).filter(|_| varying.built_in().is_some()))
-            }
+            TypeInner::Array { base, size, .. } => (
+                &types[base].inner,
+                fixed_length(self.module, size).filter(|_| varying.built_in().is_some()),
+            ),
             ref inner => (inner, None),
         };
         let (size, scalar) = inner.vector_size_and_scalar().unwrap_or((None, Scalar::F32));

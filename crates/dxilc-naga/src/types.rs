@@ -5,7 +5,7 @@
 //! aggregates it is an array instead: its *stored* form.
 
 use dxilc_ir::{Context, Error, Limits, Origin, Result, Type};
-use naga::proc::TypeResolution;
+use naga::proc::{IndexableLength, TypeResolution};
 use naga::{ArraySize, Handle, Scalar, ScalarKind, TypeInner};
 use smallvec::SmallVec;
 
@@ -37,6 +37,10 @@ impl<'m> TypeTable<'m> {
         for (handle, ty) in module.types.iter() {
             let contents = table.contents(&ty.inner);
             let place = origin(module.types.get_span(handle));
+            if let TypeInner::Array { size, .. } | TypeInner::BindingArray { size, .. } = ty.inner {
+                size.resolve(module.to_ctx())
+                    .map_err(|error| Error::new(place, error.to_string()))?;
+            }
             Limits::check(contents.depth, limits.nesting, "nesting", place)?;
             table.contents.push(contents);
         }
@@ -53,7 +57,7 @@ impl<'m> TypeTable<'m> {
             }
             TypeInner::Array { base, size, .. } => {
                 let Contents { count, only, depth } = self.contents[base.index()];
-                let count = count.saturating_mul(fixed_length(size).unwrap_or(0));
+                let count = count.saturating_mul(fixed_length(self.module, size).unwrap_or(0));
                 Contents { count, only, depth: depth + 1 }
             }
             TypeInner::Struct { ref members, .. } => {
@@ -113,7 +117,7 @@ impl<'m> TypeTable<'m> {
             }
             TypeInner::Array { base, size, .. } => {
                 let element = self.stored(cx, base)?;
-                cx.types.array(element, fixed_length(size).unwrap_or(0))
+                cx.types.array(element, fixed_length(self.module, size).unwrap_or(0))
             }
             TypeInner::Struct { ref members, .. } => {
                 let fields = members.iter().map(|member| self.stored(cx, member.ty));
@@ -157,9 +161,10 @@ pub(crate) fn stored_type(cx: &mut Context, ty: Type) -> Type {
     }
 }
 
-pub(crate) fn fixed_length(size: ArraySize) -> Option<u32> {
-    match size {
-        ArraySize::Constant(length) => Some(length.get()),
-        ArraySize::Pending(_) | ArraySize::Dynamic => None,
+/// The length of an array, unless it is known only at run time.
+pub(crate) fn fixed_length(module: &naga::Module, size: ArraySize) -> Option<u32> {
+    match size.resolve(module.to_ctx()) {
+        Ok(IndexableLength::Known(length)) => Some(length),
+        _ => None,
     }
 }

@@ -60,7 +60,11 @@ impl Emitter<'_, '_> {
             }
             (_, &TypeInner::Array { base, size, .. }) => {
                 let element = self.unit.types.stored(self.code.cx, base)?;
-                runs.push(Run { start, element, count: fixed_length(size).unwrap_or(0) });
+                runs.push(Run {
+                    start,
+                    element,
+                    count: fixed_length(self.module, size).unwrap_or(0),
+                });
             }
             _ => runs.push(Run { start, element: ty, count: 1 }),
         }
