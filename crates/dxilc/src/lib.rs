@@ -1,4 +1,33 @@
 //! Compiles LLVM IR, WGSL and SPIR-V to validated, signed DXIL.
+//!
+//! ```
+//! use dxilc::{Compiler, Source};
+//!
+//! let text = r#"
+//!     target triple = "dxil-pc-shadermodel6.0-compute"
+//!     define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,8,1" { ret void }"#;
+//! let compiler = Compiler::default();
+//! let shader = compiler.compile(Source::new("empty.ll", text))?;
+//!
+//! let container = Source::new("empty.dxil", &shader.container);
+//! assert!(compiler.validate(container).is_ok_and(|it| it.signed));
+//! assert!(compiler.disassemble(container)?.contains("define void @main()"));
+//! # Ok::<(), dxilc::Diagnostic>(())
+//! ```
+//!
+//! A refusal is data, and displays as a compiler's message:
+//!
+//! ```
+//! use dxilc::{Compiler, Position, Source};
+//!
+//! let text = "define void @main() {\n  retrun void\n}";
+//! let error = Compiler::default().compile(Source::new("typo.ll", text)).unwrap_err();
+//! assert_eq!(error.position, Some(Position { line: 2, column: 3 }));
+//! assert!(error.to_string().starts_with("typo.ll:2:3: error: "));
+//! ```
+//!
+//! [`Options`] holds the settings, and [`ir`] has a builder for front ends that would rather make
+//! IR than print it. The `naga` feature adds WGSL, SPIR-V and `naga::Module` as input.
 
 mod compiler;
 mod diagnostic;
