@@ -88,6 +88,14 @@ struct DxilcResult *dxilc_compile(const char *name,
 struct DxilcResult *dxilc_disassemble(const char *name, const void *container, size_t size);
 
 /**
+ * Describes a container: its stage, bindings, layouts and signatures. The output is JSON.
+ *
+ * # Safety
+ * `name` must be a string, and `container` must hold `size` bytes.
+ */
+struct DxilcResult *dxilc_inspect(const char *name, const void *container, size_t size);
+
+/**
  * Checks a container against Microsoft's rules. The output is the container, signed anew.
  *
  * # Safety

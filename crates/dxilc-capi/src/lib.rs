@@ -57,6 +57,23 @@ pub unsafe extern "C" fn dxilc_disassemble(
     })
 }
 
+/// Describes a container: its stage, bindings, layouts and signatures. The output is JSON.
+///
+/// # Safety
+/// `name` must be a string, and `container` must hold `size` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxilc_inspect(
+    name: *const c_char,
+    container: *const c_void,
+    size: usize,
+) -> *mut DxilcResult {
+    guarded(|| {
+        // SAFETY: the caller vouches for each pointer.
+        let container = unsafe { input(name, container, size) }?;
+        Ok(Compiler::default().inspect(container)?.to_json().into())
+    })
+}
+
 /// Checks a container against Microsoft's rules. The output is the container, signed anew.
 ///
 /// # Safety

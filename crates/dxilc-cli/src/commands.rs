@@ -48,6 +48,20 @@ pub(crate) const NAMED: &[Command] = &[
         run: inspect::disassemble,
     },
     Command {
+        name: "asm",
+        usage: "FILE -o OUT",
+        summary: "Turn that text into a validated, signed container",
+        flags: || rows(inspect::OUTPUT),
+        run: inspect::assemble,
+    },
+    Command {
+        name: "info",
+        usage: "FILE [--json]",
+        summary: "Show a container's stage, bindings, signatures, flags and parts",
+        flags: || rows(inspect::JSON),
+        run: inspect::info,
+    },
+    Command {
         name: "opt",
         usage: "INPUT -passes=A,B [FLAGS]",
         summary: "Run single passes on LLVM IR",

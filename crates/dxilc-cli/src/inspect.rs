@@ -9,8 +9,9 @@ use crate::{arguments, files};
 
 pub(crate) const SIGN: &[Flag<bool>] =
     &[flag("--sign", "Sign each valid container in place", Switch(|sign| *sign = true))];
+pub(crate) const JSON: &[Flag<bool>] = &[flag("--json", "Print JSON", Switch(|json| *json = true))];
 pub(crate) const OUTPUT: &[Flag<Option<String>>] =
-    &[flag("-o", "Write here, not to standard output", Value("FILE", |path, v| store(path, v)))];
+    &[flag("-o", "Write the result here", Value("FILE", |path, v| store(path, v)))];
 
 pub(crate) fn validate(arguments: &[String], log: &mut String) -> Result {
     let (sign, paths) = arguments::parse(SIGN, arguments)?;
@@ -42,6 +43,19 @@ pub(crate) fn disassemble(arguments: &[String], _log: &mut String) -> Result {
     let (output, paths) = arguments::parse(OUTPUT, arguments)?;
     let listing = with_file(arguments::one(&paths, "one container")?, Compiler::disassemble)?;
     files::write(output.as_deref().unwrap_or(files::STANDARD), listing)
+}
+
+pub(crate) fn assemble(arguments: &[String], _log: &mut String) -> Result {
+    let (output, paths) = arguments::parse(OUTPUT, arguments)?;
+    let input = arguments::one(&paths, "one listing")?;
+    let output = output.ok_or(Failure::usage("expected -o and the container's path"))?;
+    files::write(&output, with_file(input, Compiler::assemble)?)
+}
+
+pub(crate) fn info(arguments: &[String], _log: &mut String) -> Result {
+    let (json, paths) = arguments::parse(JSON, arguments)?;
+    let reflection = with_file(arguments::one(&paths, "one container")?, Compiler::inspect)?;
+    files::print(if json { reflection.to_json() + "\n" } else { reflection.to_string() })
 }
 
 fn with_file<T, E: Into<Failure>>(

@@ -1,10 +1,9 @@
 //! Working with finished containers, whoever made them.
 
-use dxilc_container::{Container, FourCc, ProgramPart};
-use dxilc_llvm::ReadOptions;
+use dxilc_inspect::Reflection;
 use dxilc_validate::Violation;
 
-use crate::{Compiler, Diagnostic, Position, Source};
+use crate::{Compiler, Diagnostic, Limits, Position, Source};
 
 /// What validating a container finds out besides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,13 +32,27 @@ impl Compiler {
     }
 
     /// A container as text, in DXC's format.
-    pub fn disassemble(&self, source: Source) -> Result<String, Diagnostic> {
-        let refuse = |error: &dyn std::fmt::Display| Diagnostic::new(source.name, error);
-        let container = Container::parse(source.bytes).map_err(|error| refuse(&error))?;
-        let part = container.part(FourCc::DXIL).ok_or_else(|| refuse(&"there is no DXIL part"))?;
-        let program = ProgramPart::parse(part).map_err(|error| refuse(&error))?;
-        let module = dxilc_llvm::read(program.bitcode, &ReadOptions::everything());
-        Ok(dxilc_llvm::print(&module.map_err(|error| refuse(&error))?))
+    pub fn disassemble(&self, container: Source) -> Result<String, Diagnostic> {
+        self.read_with(dxilc_inspect::disassemble, container)
+    }
+
+    /// A validated, signed container, from DXIL as text.
+    pub fn assemble(&self, text: Source) -> Result<Vec<u8>, Vec<Diagnostic>> {
+        let bytes = self.read_with(dxilc_inspect::assemble, text).map_err(|error| vec![error])?;
+        self.sign(Source { bytes: &bytes, ..text })
+    }
+
+    /// What a container says about itself.
+    pub fn inspect(&self, container: Source) -> Result<Reflection, Diagnostic> {
+        self.read_with(dxilc_inspect::reflect, container)
+    }
+
+    fn read_with<T>(
+        &self,
+        read: fn(&[u8], &Limits) -> dxilc_ir::Result<T>,
+        source: Source,
+    ) -> Result<T, Diagnostic> {
+        read(source.bytes, &self.options.limits).map_err(|it| Diagnostic::locate(&it, source, None))
     }
 }
 

@@ -56,3 +56,12 @@ pub use shader::Shader;
 pub use single_passes::pass_names;
 pub use source::{Language, Source};
 pub use timings::Timings;
+
+/// What [`Compiler::inspect`] returns.
+pub mod reflection {
+    pub use dxilc_container::{DigestState, FourCc, RootSignature, ShaderHash};
+    pub use dxilc_dxil::{
+        Binding, Element, Entry, Matrix, ResourceType, Shape, Signature, Variable,
+    };
+    pub use dxilc_inspect::{BoundResource, Reflection};
+}

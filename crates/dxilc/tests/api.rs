@@ -90,3 +90,12 @@ fn debug_flags_choose_where_the_information_goes() {
         assert_eq!((debug.embed, debug.pdb, debug.pdb_name.as_deref()), (embed, pdb, name));
     }
 }
+
+#[test]
+fn reflection_is_typed() {
+    let container = compile(&[], "blur.ll", BLUR).unwrap();
+    let reflection = Compiler::default().inspect(Source::new("blur.dxil", &container)).unwrap();
+    assert_eq!(reflection.stage, dxilc::spec::Stage::Compute);
+    let names: Vec<_> = reflection.resources.iter().map(|resource| &resource.name).collect();
+    assert_eq!(names, ["Settings", "Input", "Output"]);
+}

@@ -3,6 +3,7 @@
 mod batch;
 mod build_systems;
 mod file_tests;
+mod containers;
 mod hlsl;
 mod outputs;
 mod usage;

@@ -1,0 +1,50 @@
+//! `validate`, `dis`, `asm` and `info`.
+
+use crate::{Folder, assert_has, is_signed};
+
+#[test]
+fn validate_tells_missing_and_wrong_digests_apart_and_signs() {
+    let folder = Folder::new();
+    let signed = folder.container("blur.ll");
+    let mut wrong = signed.clone();
+    wrong[4] ^= 1;
+    folder.write("signed", &signed);
+    folder.write("wrong", wrong);
+    folder.ok("blur.ll -Vd -Fo unsigned");
+
+    assert_eq!(folder.messages("validate signed", 0), "");
+    assert_has(&folder.messages("validate unsigned", 0), "unsigned: note: it is valid, but has no");
+    let messages = folder.messages("validate bad.ll signed wrong", 1);
+    let files: Vec<_> = messages.lines().map(|line| line.split(": error").next()).collect();
+    assert_eq!(files, [Some("bad.ll"), Some("wrong")]);
+
+    folder.messages("validate --sign unsigned bad.ll wrong", 1);
+    assert_eq!([folder.read("unsigned"), folder.read("wrong")], [signed.clone(), signed]);
+    assert_eq!(folder.text("bad.ll"), crate::BAD_IR);
+}
+
+#[test]
+fn a_listing_assembles_only_if_it_is_valid() {
+    let folder = Folder::new();
+    folder.ok("blur.ll -Fo blur.dxil -Fc listing");
+    let listing = folder.ok("dis blur.dxil");
+    assert_eq!(listing, folder.text("listing"));
+    folder.ok("asm listing -o again");
+    assert!(is_signed(&folder.read("again")));
+    assert_has(&folder.ok("dis again"), "@dx.op.barrier(i32 80, i32 9)");
+
+    folder.write("invalid", listing.replace("(i32 80, i32 9)", "(i32 80, i32 0)"));
+    assert_has(&folder.messages("asm invalid -o refused", 1), "Barrier");
+    assert!(!folder.path("refused").exists());
+}
+
+#[test]
+fn info_names_the_resources() {
+    let folder = Folder::new();
+    folder.ok("blur.ll -Fo blur.dxil");
+    assert_has(&folder.ok("info blur.dxil"), "Settings");
+    let json = folder.ok("info --json blur.dxil");
+    assert!(json.starts_with('{') && json.ends_with("}\n"), "{json}");
+    assert_has(&json, "\"Output\"");
+    assert_has(&folder.messages("info blur.ll", 1), "not a DXIL container");
+}
