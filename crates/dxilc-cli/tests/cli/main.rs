@@ -2,8 +2,8 @@
 
 mod batch;
 mod build_systems;
-mod file_tests;
 mod containers;
+mod file_tests;
 mod hlsl;
 mod outputs;
 mod usage;
