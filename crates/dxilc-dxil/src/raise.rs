@@ -15,6 +15,7 @@ use crate::lower::{OP_PREFIX, function_name, parameters};
 pub fn raise(module: &mut Module) -> Result<()> {
     let Module { cx, bodies } = module;
     let mut callees = SecondaryMap::<Func, Callee>::new();
+    callees.resize(cx.functions.len());
     for (func, function) in cx.functions.iter() {
         if cx.strings[function.name].starts_with(OP_PREFIX) {
             callees[func] = Callee::Unchecked;

@@ -26,11 +26,17 @@ pub enum MdData {
 }
 
 /// A module's metadata. Writers emit only what is reachable, and each equal piece once.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Metadata {
     table: PrimaryMap<Md, MdData>,
     /// Named metadata, in order.
     pub named: Vec<(Str, Vec<Md>)>,
+}
+
+impl Default for Metadata {
+    fn default() -> Self {
+        Self { table: PrimaryMap::with_capacity(128), named: Vec::with_capacity(12) }
+    }
 }
 
 impl Metadata {

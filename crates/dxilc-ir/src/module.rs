@@ -2,7 +2,7 @@
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use dxilc_spec::OpType;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::interner::Interner;
 use crate::{
@@ -149,14 +149,14 @@ impl Default for Context {
             constants: Constants::default(),
             metadata: Metadata::default(),
             globals: PrimaryMap::new(),
-            functions: PrimaryMap::new(),
+            functions: PrimaryMap::with_capacity(16),
             triple: Str::EMPTY,
             data_layout: Str::EMPTY,
             source_filename: Str::EMPTY,
             typed_pointers: false,
             notes,
             intrinsics: FxHashMap::default(),
-            op_structs: FxHashMap::default(),
+            op_structs: FxHashMap::with_capacity_and_hasher(7, FxBuildHasher),
         }
     }
 }

@@ -115,6 +115,9 @@ fn check_instruction(it: &Instruction, block: Block, survey: &mut Survey) {
 /// Notes the variables that an instruction uses, and returns the one that its result leads to.
 fn note_uses(it: &Instruction, survey: &mut Survey) -> Option<Global> {
     let cx = it.cx();
+    if cx.globals.is_empty() && matches!(it.data.op, Op::Dx(..)) {
+        return None;
+    }
     let mut first = None;
     for (index, &operand) in it.operands.iter().enumerate() {
         if it.type_of(operand) <= Type::PTR {

@@ -1,5 +1,6 @@
 //! The rules on every DXIL op, and on those ops that touch no resource or signature.
 
+use dxilc_dxil::ResourceType;
 use dxilc_ir::{ConstKind, Context, Op, Type, TypeData, Value};
 use dxilc_spec::{DxOp, OpInfo, OpTraits, OpType, Overloads, Stages};
 
@@ -25,11 +26,13 @@ pub(super) fn check(it: &Instruction, op: DxOp, overload: Type, survey: &mut Sur
             format_args!("`{}` is not in {stage} {model}", info.name),
         );
     if is_usable {
-        check_objects(it, op);
+        if let Some(resource) = check_objects(it, op) {
+            resource_op::check_access(it, op, overload, resource, survey);
+        }
         check_constants(it, op, overload);
         check_place(it, op);
         barrier_op::check(it, op);
-        resource_op::check(it, op, overload, survey);
+        resource_op::check_creation(it, op);
     }
     is_usable
 }
@@ -98,44 +101,39 @@ fn is_op_type(checker: &Checker, expected: OpType, overload: Type, ty: Type) -> 
     }
 }
 
-/// Handles and hit objects must be defined; so must some other operands of a hit object's ops.
-fn check_objects(it: &Instruction, op: DxOp) {
+/// Checks the handles and hit objects that an op takes, and tells what its first handle is to.
+fn check_objects(it: &Instruction, op: DxOp) -> Option<ResourceType> {
     use DxOp::*;
-    let needs_all_operands = matches!(
-        op,
-        HitObject_TraceRay
-            | HitObject_FromRayQuery
-            | HitObject_FromRayQueryWithAttrs
-            | HitObject_Invoke
-            | HitObject_SetShaderTableIndex
-            | HitObject_LoadLocalRootTableConstant
-    );
-    let takes_any_handle =
-        matches!(op, AnnotateHandle | AnnotateNodeHandle | AnnotateNodeRecordHandle);
-    for (index, (&(_, ty), &operand)) in op.info().class.params.iter().zip(it.operands).enumerate()
-    {
+    if matches!(op, AnnotateHandle | AnnotateNodeHandle | AnnotateNodeRecordHandle) {
+        return None;
+    }
+    let mut first = None;
+    // Objects come before an op's other operands, but for the number of a ray query.
+    for (&(_, ty), &operand) in op.info().class.params.iter().zip(it.operands) {
+        let is_missing = || it.is_undef(operand) || it.constant(operand) == Some(&ConstKind::Null);
         match ty {
-            OpType::Handle | OpType::NodeHandle | OpType::NodeRecordHandle if !takes_any_handle => {
-                let is_missing =
-                    it.is_undef(operand) || it.constant(operand) == Some(&ConstKind::Null);
-                if it.require(!is_missing, Rule::InstrNoReadingUninitialized)
-                    && ty == OpType::Handle
-                {
-                    resource_op::check_handle(it, operand);
-                }
+            OpType::Handle | OpType::NodeHandle | OpType::NodeRecordHandle if is_missing() => {
+                it.refuse(Rule::InstrNoReadingUninitialized);
+                return None;
             }
-            OpType::HitObject => _ = it.require(!it.is_undef(operand), Rule::InstrUndefHitObject),
-            _ if needs_all_operands || (op == HitObject_MakeMiss && index < 2) => {
-                it.require(!it.is_undef(operand), Rule::InstrNoReadingUninitialized);
-            }
-            _ => {}
+            OpType::Handle => first = first.or(Some(resource_op::check_handle(it, operand)?)),
+            OpType::HitObject if it.is_undef(operand) => it.refuse(Rule::InstrUndefHitObject),
+            OpType::I32 if op == RayQuery_TraceRayInline => {}
+            _ => break,
         }
     }
+    first
 }
 
 fn check_constants(it: &Instruction, op: DxOp, overload: Type) {
     use DxOp::*;
     let finite = |value, rule| _ = it.require(!is_infinity(it, value), rule);
+    let defined = |values: &[Value]| {
+        it.require(
+            !values.iter().any(|&value| it.is_undef(value)),
+            Rule::InstrNoReadingUninitialized,
+        );
+    };
     let within = |value, count, what| {
         it.require_constant(value, what).map(|number| it.require_below(number, count, what));
     };
@@ -161,7 +159,13 @@ fn check_constants(it: &Instruction, op: DxOp, overload: Type) {
             let is_defined = !it.is_undef(width) && !lacks_hint;
             it.require(is_defined, Rule::InstrMayReorderThreadUndefCoherenceHintParam);
         }
+        (HitObject_FromRayQuery | HitObject_FromRayQueryWithAttrs, all) => defined(all),
+        (HitObject_TraceRay | HitObject_Invoke | HitObject_SetShaderTableIndex, [_, rest @ ..]) => {
+            defined(rest)
+        }
+        (HitObject_MakeMiss, &[flags, shader, ..]) => defined(&[flags, shader]),
         (HitObject_LoadLocalRootTableConstant, &[_, offset]) => {
+            defined(&[offset]);
             it.require(it.bits(offset).is_none_or(|at| at % 4 == 0), Rule::InstrParamMultiple);
         }
         (HitObject_WorldRayOrigin | HitObject_WorldRayDirection, &[_, component])

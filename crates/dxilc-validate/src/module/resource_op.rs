@@ -10,30 +10,36 @@ use crate::Rule;
 
 const CBUFFER_ROW_BYTES: u32 = 16;
 
-pub(super) fn check(it: &Instruction, op: DxOp, overload: Type, survey: &mut Survey) {
-    use DxOp::*;
+/// Checks an op that makes a handle.
+pub(super) fn check_creation(it: &Instruction, op: DxOp) {
     match (op, it.operands) {
-        (CreateHandle, &[class, id, index, _]) => check_numbered_handle(it, class, id, index),
-        (CreateHandleFromBinding, &[binding, index, _]) => check_bound_handle(it, binding, index),
-        (AnnotateHandle, _) => {
-            it.require(resource_type(it, it.inst.into()).is_some(), Rule::InstrOpConstRange);
+        (DxOp::CreateHandle, &[class, id, index, _]) => check_numbered_handle(it, class, id, index),
+        (DxOp::CreateHandleFromBinding, &[binding, index, _]) => {
+            check_bound_handle(it, binding, index)
         }
-        (_, &[first, ref operands @ ..]) if it.type_of(first) > Type::PTR => {
-            // A handle that describes no resource has been reported already.
-            if let Some(resource) = resource_type(it, first) {
-                Access { it, resource }.check(op, overload, operands, survey);
-            }
+        (DxOp::AnnotateHandle, _) => {
+            it.require(resource_type(it, it.inst.into()).is_some(), Rule::InstrOpConstRange);
         }
         _ => {}
     }
 }
 
-/// Checks a handle that an op takes.
-pub(super) fn check_handle(it: &Instruction, handle: Value) {
-    match resource_type(it, handle) {
-        Some(resource) => resources::check_coherence(it, &resource),
-        None => it.refuse(Rule::InstrHandleNotFromCreateHandle),
-    }
+/// Checks a handle that an op takes, and tells what it is to.
+pub(super) fn check_handle(it: &Instruction, handle: Value) -> Option<ResourceType> {
+    let resource = resource_type(it, handle);
+    it.require(resource.is_some(), Rule::InstrHandleNotFromCreateHandle);
+    resource.inspect(|resource| resources::check_coherence(it, resource))
+}
+
+/// Checks an op whose first handle is to `resource`.
+pub(super) fn check_access(
+    it: &Instruction,
+    op: DxOp,
+    overload: Type,
+    resource: ResourceType,
+    survey: &mut Survey,
+) {
+    Access { it, resource }.check(op, overload, &it.operands[1..], survey);
 }
 
 /// What the op that makes a handle says about its resource.

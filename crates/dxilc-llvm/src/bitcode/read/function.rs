@@ -117,7 +117,11 @@ impl Reader<'_> {
         self.spend(count as usize + bits / BITS_PER_INSTRUCTION)?;
         code.body.reserve(bits / BITS_PER_INSTRUCTION);
         code.insts.reserve(bits / BITS_PER_INSTRUCTION);
-        (0..count).for_each(|_| _ = code.body.append_block());
+        let average = bits / BITS_PER_INSTRUCTION / count.max(1) as usize;
+        for _ in 0..count {
+            let block = code.body.append_block();
+            code.body.blocks[block].reserve(average);
+        }
         Ok(())
     }
 
