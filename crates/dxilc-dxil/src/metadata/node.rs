@@ -62,16 +62,19 @@ impl<'a> Fields<'a> {
         constant.ok_or_else(|| self.is_not(index, "a constant"))
     }
 
+    #[inline]
     fn number(self, index: usize, is_float: bool) -> Option<u64> {
         let constant = self.cx.md_as_const(self.get(index)?)?;
         let fits = self.cx.constants[constant].ty.is_float() == is_float;
         self.cx.constants.bits(constant).filter(|_| fits)
     }
 
+    #[inline]
     pub(crate) fn long(self, index: usize) -> Result<u64> {
         self.number(index, false).ok_or_else(|| self.is_not(index, "an integer"))
     }
 
+    #[inline]
     pub fn int(self, index: usize) -> Result<u32> {
         self.long(index).map(|bits| bits as u32)
     }

@@ -77,26 +77,29 @@ fn vbr(bytes: &[u8], position: &mut usize, width: u32) -> u64 {
     value
 }
 
-/// Fills `values` from 6-bit chunks, as most of DXC's records need, and returns where they end.
-/// One load serves four values, unless one has more than two chunks.
+/// Appends `count` values in 6-bit chunks, as most of DXC's records have, and returns where they
+/// end. One load serves four values, unless one has more than two chunks.
 #[inline(always)]
-fn unabbreviated(bytes: &[u8], mut position: usize, values: &mut [u64]) -> usize {
+fn unabbreviated(bytes: &[u8], mut position: usize, count: usize, values: &mut Vec<u64>) -> usize {
     const MORE: u64 = 1 << 5;
     const LOW: u64 = MORE - 1;
-    for group in values.chunks_mut(4) {
-        let mut word = peek(bytes, position);
-        for value in group {
-            if word & MORE == 0 {
-                *value = word & LOW;
-                (word, position) = (word >> 6, position + 6);
-            } else if word & MORE << 6 == 0 {
-                *value = word & LOW | word >> 1 & LOW << 5;
-                (word, position) = (word >> 12, position + 12);
-            } else {
-                *value = vbr(bytes, &mut position, 6);
-                word = peek(bytes, position);
-            }
+    let mut word = 0;
+    values.reserve(count);
+    for index in 0..count {
+        if index % 4 == 0 {
+            word = peek(bytes, position);
         }
+        let value;
+        if word & MORE == 0 {
+            (value, word, position) = (word & LOW, word >> 6, position + 6);
+        } else if word & MORE << 6 == 0 {
+            (value, word, position) =
+                (word & LOW | word >> 1 & LOW << 5, word >> 12, position + 12);
+        } else {
+            value = vbr(bytes, &mut position, 6);
+            word = peek(bytes, position);
+        }
+        values.push(value);
     }
     position
 }
@@ -195,7 +198,22 @@ impl<'a> BitReader<'a> {
     }
 
     /// Reads the next entry of the current block; a record's values replace those in `values`.
+    #[inline(always)]
     pub(crate) fn next(&mut self, values: &mut Vec<u64>) -> Result<Entry> {
+        values.clear();
+        let code = match peek(self.bytes, self.position) as u32 & (u32::MAX >> (32 - self.id_width))
+        {
+            id @ UNABBREVIATED.. => {
+                self.position += self.id_width as usize;
+                self.record(id, values)?
+            }
+            _ => return self.next_of_any_kind(values),
+        };
+        Ok(Entry::Record(code))
+    }
+
+    #[inline(never)]
+    fn next_of_any_kind(&mut self, values: &mut Vec<u64>) -> Result<Entry> {
         loop {
             match self.raw_entry(values)? {
                 Some(Entry::Block(BLOCK_INFO)) => self.block_info(values)?,
@@ -222,16 +240,24 @@ impl<'a> BitReader<'a> {
             }
             ENTER_BLOCK => Entry::Block(self.vbr(8) as u32),
             DEFINE_ABBREVIATION => return Ok(None),
-            UNABBREVIATED => {
-                let code = self.vbr(6) as u32;
-                let count = self.count(6)?;
-                values.resize(count, 0);
-                self.position = unabbreviated(self.bytes, self.position, values);
-                Entry::Record(code)
-            }
-            id => Entry::Record(self.abbreviated((id - FIRST_ABBREVIATION) as usize, values)?),
+            id => Entry::Record(self.record(id, values)?),
         };
         if self.position > self.bytes.len() * 8 { Err(TRUNCATED) } else { Ok(Some(entry)) }
+    }
+
+    /// Reads the record that follows `id` into `values`, which is empty, and returns its code.
+    #[inline(always)]
+    fn record(&mut self, id: u32, values: &mut Vec<u64>) -> Result<u32> {
+        let code = match id.checked_sub(FIRST_ABBREVIATION) {
+            Some(index) => self.abbreviated(index as usize, values)?,
+            None => {
+                let code = self.vbr(6) as u32;
+                let count = self.count(6)?;
+                self.position = unabbreviated(self.bytes, self.position, count, values);
+                code
+            }
+        };
+        if self.position > self.bytes.len() * 8 { Err(TRUNCATED) } else { Ok(code) }
     }
 
     fn abbreviated(&mut self, index: usize, values: &mut Vec<u64>) -> Result<u32> {

@@ -80,18 +80,18 @@ fn check_function(code: &mut Code, survey: &mut Survey) -> Result<()> {
     let unreachable = body.layout.iter().filter(|&&block| !cfg.is_reachable(block));
     for &block in cfg.order().iter().chain(unreachable) {
         for &inst in &body.blocks[block] {
-            let root = note_uses(&code.instruction(inst), survey);
-            if root.is_some() {
-                code.roots[inst] = root;
+            if let Some(root) = check_instruction(&code.instruction(inst), block, survey) {
+                code.roots[inst] = Some(root);
             }
-            check_instruction(&code.instruction(inst), block, survey);
         }
     }
     Flow { code, cfg, dominators }.check(&survey.functions[code.func].stage_ops);
     Ok(())
 }
 
-fn check_instruction(it: &Instruction, block: Block, survey: &mut Survey) {
+/// Checks an instruction, and returns the variable that its result leads to.
+#[inline(always)]
+fn check_instruction(it: &Instruction, block: Block, survey: &mut Survey) -> Option<Global> {
     attachments::check(it);
     match it.data.op {
         Op::Dx(op, overload) => {
@@ -99,6 +99,10 @@ fn check_instruction(it: &Instruction, block: Block, survey: &mut Survey) {
                 let is_placed = it.code.entry.is_some() || !stage_op::needs_entry(op);
                 it.require(is_placed, Rule::InstrSignatureOperationNotInEntry);
                 survey.functions[it.code.func].stage_ops.push(it.inst);
+            }
+            // An op's operands are numbers and objects, but for those of its overload.
+            if overload < Type::PTR {
+                return None;
             }
         }
         Op::Call(callee) => {
@@ -108,16 +112,34 @@ fn check_instruction(it: &Instruction, block: Block, survey: &mut Survey) {
         _ => {
             llvm::check_instruction(it);
             instruction::check(it, block);
+            if is_plain(it) {
+                return None;
+            }
+            instruction::check_values(it);
         }
     }
+    note_uses(it, survey)
+}
+
+/// Whether an instruction has to do only with blocks, and with defined numbers of DXIL's types.
+#[inline(always)]
+fn is_plain(it: &Instruction) -> bool {
+    // The types with a name of their own come first, up to `ptr`.
+    let is_plain = |ty| ty < Type::PTR && ty != Type::I8;
+    is_plain(it.data.ty)
+        && it.operands.iter().all(|&operand| match operand.kind() {
+            ValueKind::Inst(inst) => is_plain(it.code.body[inst].ty),
+            ValueKind::Const(constant) => {
+                let constant = &it.cx().constants[constant];
+                is_plain(constant.ty) && matches!(constant.kind, ConstKind::Bits(_))
+            }
+            ValueKind::Block(_) => true,
+        })
 }
 
 /// Notes the variables that an instruction uses, and returns the one that its result leads to.
 fn note_uses(it: &Instruction, survey: &mut Survey) -> Option<Global> {
     let cx = it.cx();
-    if cx.globals.is_empty() && matches!(it.data.op, Op::Dx(..)) {
-        return None;
-    }
     let mut first = None;
     for (index, &operand) in it.operands.iter().enumerate() {
         if it.type_of(operand) <= Type::PTR {

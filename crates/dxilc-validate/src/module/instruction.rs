@@ -14,10 +14,6 @@ pub(super) fn check(it: &Instruction, block: Block) {
     if !it.require(is_allowed(it, block), Rule::InstrAllowed) {
         return;
     }
-    for (index, &operand) in it.operands.iter().enumerate() {
-        check_operand(it, index, operand);
-    }
-    check_result(it);
     match (it.data.op, it.operands) {
         (Op::Binary(BinaryOp::SDiv), &[_, divisor]) => {
             it.require(it.bits(divisor) != Some(0), Rule::InstrNoIDivByZero);
@@ -63,6 +59,14 @@ fn is_allowed(it: &Instruction, block: Block) -> bool {
     }
 }
 
+/// Checks the operands and the result, whatever is done with them.
+pub(super) fn check_values(it: &Instruction) {
+    for (index, &operand) in it.operands.iter().enumerate() {
+        check_operand(it, index, operand);
+    }
+    check_result(it);
+}
+
 fn check_operand(it: &Instruction, index: usize, operand: Value) {
     let is_defined = match it.constant(operand) {
         Some(ConstKind::Undef | ConstKind::Poison) => matches!(
@@ -84,7 +88,6 @@ fn check_operand(it: &Instruction, index: usize, operand: Value) {
 
 fn check_integer(it: &Instruction, ty: Type) {
     it.require(ty != Type::I8, Rule::TypesI8);
-    // The types with a name of their own, which come first, have no other odd width.
     if ty > Type::PTR {
         types::check_integer_width(it, ty);
     }

@@ -8,7 +8,7 @@ use crate::checker::Subject;
 /// Checks the type of a variable, or of a value that is loaded or stored.
 pub(super) fn check_stored(subject: &Subject, ty: Type) {
     let types = &subject.checker.cx.types;
-    if ty.is_float() || ty == Type::I32 {
+    if ty.is_float() || matches!(ty, Type::I1 | Type::I16 | Type::I32 | Type::I64) {
         return;
     }
     let ty = types.pointee(ty).unwrap_or(ty);

@@ -136,9 +136,14 @@ impl Reader<'_> {
         kind: u32,
         record: &mut Record,
     ) -> Result<InstData> {
-        self.typed_operand(code, record)?;
+        let aggregate = self.typed_operand(code, record)?;
         if kind == code::INSERT_VALUE {
             self.typed_operand(code, record)?;
+        } else if let &[index @ ..16] = record.0
+            && let Some(ty) = self.cx.types.member(aggregate, index as u32)
+        {
+            // Nearly every path is one step into the result of an op.
+            return Ok(plain(Op::ExtractValue(index as u32), ty));
         }
         let path: SmallVec<[u32; 4]> =
             record.0.iter().map(|&it| it.min(u32::MAX.into()) as u32).collect();

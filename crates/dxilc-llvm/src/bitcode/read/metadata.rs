@@ -1,6 +1,6 @@
 //! Metadata, debug info included.
 
-use dxilc_ir::{DebugField, DebugKey, DebugKind, DebugNode, Md, MdData, Notes, Str, Type};
+use dxilc_ir::{DebugField, DebugKey, DebugKind, DebugNode, Md, MdData, Notes, Type};
 use smallvec::SmallVec;
 
 use super::record::{self, Record, malformed};
@@ -76,8 +76,9 @@ impl Reader<'_> {
                     return malformed("named metadata");
                 }
                 (metadata_record::KIND, _) => {
-                    let (id, kind) = (record.next()?, reader.text(record.0));
-                    if reader.kinds.insert(id, kind).is_some() {
+                    let (id, start) = (record.next()?, reader.kind_names.len());
+                    reader.kind_names.extend(record.0.iter().map(|&it| it as u8));
+                    if reader.kinds.insert(id, start..reader.kind_names.len()).is_some() {
                         return malformed("metadata kind");
                     }
                 }
@@ -205,10 +206,11 @@ impl Reader<'_> {
         let mut data = self.cx.notes(notes).clone();
         self.spend(data.attributes.len() + data.attachments.len())?;
         while let Some(id) = record.optional() {
-            let kind: Str = self
-                .kinds
-                .get(&id)
-                .map_or_else(|| record::unknown("metadata kind", id), |&it| Ok(it))?;
+            let Some(name) = self.kinds.get(&id).cloned() else {
+                return record::unknown("metadata kind", id);
+            };
+            self.spend(name.len())?;
+            let kind = self.cx.strings.intern(&String::from_utf8_lossy(&self.kind_names[name]));
             data.attachments.push((kind, self.defined_md(record.next()?)?));
         }
         Ok(self.cx.intern_notes(data))

@@ -9,6 +9,7 @@ mod record;
 mod types;
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use dxilc_ir::{
     Attribute, Const, Context, Error, Func, Function, Global, GlobalVariable, Limits, Linkage, Md,
@@ -57,7 +58,9 @@ struct Reader<'a> {
     /// The module's metadata, then that of the function being read.
     metadata: Vec<Piece>,
     forward_metadata: FxHashMap<u64, Md>,
-    kinds: FxHashMap<u64, Str>,
+    /// Where each kind's name is in `kind_names`. Most are never used, so none is interned yet.
+    kinds: FxHashMap<u64, Range<usize>>,
+    kind_names: Vec<u8>,
     /// The number of the `convergencectrl` bundle.
     convergence_tag: Option<u64>,
 }
@@ -81,6 +84,7 @@ pub(crate) fn read(bytes: &[u8], options: &ReadOptions) -> dxilc_ir::Result<Modu
         metadata: Vec::with_capacity(128),
         forward_metadata: FxHashMap::default(),
         kinds: FxHashMap::with_capacity_and_hasher(28, Default::default()),
+        kind_names: Vec::with_capacity(512),
         convergence_tag: None,
     };
     let mut bodies = Default::default();

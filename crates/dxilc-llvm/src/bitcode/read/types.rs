@@ -2,6 +2,7 @@
 
 use dxilc_ir::{Limits, Str, Type, TypeData};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::record::{self, Record, malformed};
 use super::{Reader, Result};
@@ -57,7 +58,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn type_table(&mut self) -> Result<()> {
-        let mut pending = Pending::default();
+        let mut pending = Pending { parts: Vec::with_capacity(24), ..Pending::default() };
         self.records(block::TYPES, |reader, code, record| {
             match code {
                 type_record::COUNT => {}
@@ -156,7 +157,8 @@ impl Reader<'_> {
         pending: &mut Pending,
     ) -> Result<Type> {
         let packed = record.next()? != 0;
-        let fields = self.parts(record.0, pending);
+        let fields: SmallVec<[Type; 8]> =
+            record.0.iter().map(|&id| self.part(id, pending)).collect();
         let id = self.types.len();
         let ty = pending.forward.remove(&(id as u64)).unwrap_or_else(|| self.cx.types.unnamed());
         let mut name = std::mem::take(&mut pending.name);
