@@ -10,7 +10,7 @@ use rustc_apfloat::ieee::{Double, Half};
 use rustc_apfloat::{Float, FloatConvert};
 use smallvec::{SmallVec, smallvec};
 
-use crate::types::{scalar_type, stored_type};
+use crate::types::scalar_type;
 
 /// The lanes of a vector, or the operands of an op.
 pub(crate) type Values = SmallVec<[Value; 16]>;
@@ -177,6 +177,7 @@ impl Code<'_> {
     }
 
     pub(crate) fn pair(&mut self, first: Value, second: Value) -> Value {
+        let second = self.stored_form(second);
         let fields = [self.type_of(first), self.type_of(second)];
         let ty = self.cx.types.tuple(&fields);
         self.join(ty, &[first, second])
@@ -225,20 +226,24 @@ impl Code<'_> {
         lanes[1..].iter().fold(lanes[0], |all, &lane| self.binary(op, all, lane))
     }
 
-    /// A value as memory and aggregates hold it.
+    /// A value as memory and aggregates hold it. That of a constant is a constant.
     pub(crate) fn stored_form(&mut self, value: Value) -> Value {
-        let ty = self.type_of(value);
-        let stored = stored_type(self.cx, ty);
-        self.repack(value, stored)
-    }
-
-    /// The same members as a `ty`: the way to and from the stored form.
-    pub(crate) fn repack(&mut self, value: Value, ty: Type) -> Value {
-        if self.type_of(value) == ty {
+        if self.shape(value).0 != Type::I1 {
             return value;
         }
-        let members = self.members(value);
-        self.join(ty, &members)
+        self.map_lanes(value, |code, lane| match lane.as_const() {
+            Some(_) => code.i32((lane == Value::TRUE).into()),
+            None => code.cast(CastOp::ZExt, lane, Type::I32),
+        })
+    }
+
+    /// The `ty` that a stored form stands for.
+    pub(crate) fn value_form(&mut self, stored: Value, ty: Type) -> Value {
+        if self.type_of(stored) == ty {
+            stored
+        } else {
+            self.compare_int(IntPredicate::Ne, stored, 0)
+        }
     }
 
     /// An intrinsic whose result has the type of its first argument.

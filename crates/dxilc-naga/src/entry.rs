@@ -1,7 +1,7 @@
 //! Chooses the entry point, and makes a module of it and of all that it calls.
 
 use dxilc_ir::{Context, Error, Func, Function, Limits, Module, Origin, Result, Type};
-use dxilc_spec::Stage;
+use dxilc_spec::{ShaderModel, Stage};
 use naga::back::pipeline_constants::process_overrides;
 use naga::valid::ModuleInfo;
 use naga::{EarlyDepthTest, EntryPoint, ShaderStage};
@@ -104,6 +104,7 @@ fn translate_entry(
         unit.require(2, "16-bit types", start)?;
         set_module_flag(&mut ir.cx, "dx.nativelowprec");
     }
+    state_validator(&mut ir.cx, unit.shader_model);
     let triple = format!("dxil-pc-shadermodel{}-{}", unit.shader_model, stage_of(entry));
     ir.cx.triple = ir.cx.strings.intern(&triple);
     Ok(ir)
@@ -124,6 +125,13 @@ fn declare_entry(cx: &mut Context, entry: &EntryPoint, origin: Origin) -> Func {
         attach("hlsl.earlydepthstencil", "");
     }
     cx.functions.push(function)
+}
+
+/// 1.8, as clang states, unless the shader model is newer than that.
+fn state_validator(cx: &mut Context, model: ShaderModel) {
+    let version = [1, model.minor.max(8)].map(|part| Some(cx.md_i32(part)));
+    let node = cx.metadata.node(&version);
+    cx.set_named_metadata("dx.valver", vec![node]);
 }
 
 fn set_module_flag(cx: &mut Context, key: &str) {

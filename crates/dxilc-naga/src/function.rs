@@ -11,7 +11,7 @@ use crate::code::{Code, Values};
 use crate::origin;
 use crate::signature::Signatures;
 use crate::statement::Flow;
-use crate::types::stored_type;
+
 use crate::unit::{Unit, constructor_operands};
 
 /// An expression of the function at hand.
@@ -169,7 +169,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
                     let ty = self
                         .unit
                         .types
-                        .stored(self.code.cx, self.function.local_variables[local].ty)?;
+                        .local(self.code.cx, self.function.local_variables[local].ty)?;
                     self.code.alloca(ty)
                 }
             },
@@ -222,7 +222,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 Some(constant) => self.unit.table(self.code.cx, constant),
                 None => {
                     let ty = self.code.type_of(value);
-                    let ty = stored_type(self.code.cx, ty);
+
                     let copy = self.code.alloca(ty);
                     self.code.store(copy, value);
                     copy

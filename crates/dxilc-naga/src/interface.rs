@@ -30,7 +30,7 @@ impl Emitter<'_, '_> {
             arguments.push(if argument.binding.is_some() {
                 parts[0]
             } else {
-                self.code.join(ty, &parts)
+                self.code.construct(ty, &parts)
             });
         }
         Ok(arguments)

@@ -123,7 +123,7 @@ impl Emitter<'_, '_> {
         let value = self.value(base)?;
         if self.inner(base).pointer_space().is_none() {
             let (member, ty) = (self.code.member(value, index), self.type_of(result)?);
-            return Ok(self.code.repack(member, ty));
+            return Ok(self.code.value_form(member, ty));
         }
         let whole = self.pointee(base);
         if self.is_in_buffer(base) {
@@ -254,7 +254,9 @@ impl Emitter<'_, '_> {
             AtomicFunction::Exchange { compare } => {
                 let expected = self.optional(compare)?.unwrap_or(value);
                 let result = self.code.cx.types.tuple(&[ty, Type::I1]);
-                return Ok(self.code.inst(Op::CmpXchg, result, &[address, expected, value]).into());
+                let result = self.code.inst(Op::CmpXchg, result, &[address, expected, value]);
+                let [old, exchanged] = [0, 1].map(|field| self.code.extract(result.into(), field));
+                return Ok(self.code.pair(old, exchanged));
             }
         };
         Ok(self.code.atomic(op, address, value))
@@ -299,16 +301,21 @@ impl Code<'_> {
         if index == 0 { pointer } else { self.gep(whole, pointer, &[Value::ZERO, member]) }
     }
 
+    /// Whether this is a local `bool` that is not in stored form.
+    fn is_flag(&self, address: Value) -> bool {
+        address.as_inst().is_some_and(|inst| self.body[inst].op == Op::Alloca(Type::I1))
+    }
+
     /// A load from memory that is not a buffer.
     pub(crate) fn load_value(&mut self, ty: Type, address: Value) -> Value {
-        let stored = stored_type(self.cx, ty);
+        let stored = if self.is_flag(address) { ty } else { stored_type(self.cx, ty) };
         let stored = self.load(stored, address);
-        self.repack(stored, ty)
+        self.value_form(stored, ty)
     }
 
     /// A store to memory that is not a buffer.
     pub(crate) fn store_value(&mut self, address: Value, value: Value) {
-        let value = self.stored_form(value);
+        let value = if self.is_flag(address) { value } else { self.stored_form(value) };
         let zero = value
             .as_const()
             .map(|it| &self.cx.constants[it])

@@ -1,8 +1,8 @@
 //! naga's types as the IR's.
 //!
 //! A matrix is an array of its columns. Types have no padding: WGSL's layouts show only in buffers,
-//! which are addressed in bytes. LLVM packs a vector of `i1` into bits, so in memory and inside
-//! aggregates it is an array instead: its *stored* form.
+//! which are addressed in bytes. In memory and inside aggregates a `bool` is an `i32`, as clang has
+//! it: that is its *stored* form.
 
 use dxilc_ir::{Context, Error, Limits, Origin, Result, Type};
 use naga::proc::{IndexableLength, TypeResolution};
@@ -26,6 +26,8 @@ pub(crate) struct TypeTable<'m> {
     contents: Vec<Contents>,
     converted: Vec<Option<Type>>,
     uses_16_bits: bool,
+    /// Whether a function can take a pointer to a `bool`.
+    points_to_bools: bool,
 }
 
 impl<'m> TypeTable<'m> {
@@ -33,7 +35,8 @@ impl<'m> TypeTable<'m> {
     pub(crate) fn new(module: &'m naga::Module, limits: &Limits) -> Result<Self> {
         let count = module.types.len();
         let (contents, converted) = (Vec::with_capacity(count), vec![None; count]);
-        let mut table = Self { module, contents, converted, uses_16_bits: false };
+        let mut table =
+            Self { module, contents, converted, uses_16_bits: false, points_to_bools: false };
         for (handle, ty) in module.types.iter() {
             let contents = table.contents(&ty.inner);
             let place = origin(module.types.get_span(handle));
@@ -43,12 +46,18 @@ impl<'m> TypeTable<'m> {
             }
             Limits::check(contents.depth, limits.nesting, "nesting", place)?;
             table.contents.push(contents);
+            let pointee = ty.inner.pointer_base_type();
+            table.points_to_bools |= pointee
+                .is_some_and(|it| *it.inner_with(&module.types) == TypeInner::Scalar(Scalar::BOOL));
         }
         Ok(table)
     }
 
     pub(crate) fn contents(&self, inner: &TypeInner) -> Contents {
-        let flat = |count, scalar| Contents { count, only: Some(scalar_type(scalar)), depth: 0 };
+        let flat = |count, scalar| {
+            let stored = if scalar == Scalar::BOOL { Type::I32 } else { scalar_type(scalar) };
+            Contents { count, only: Some(stored), depth: 0 }
+        };
         match *inner {
             TypeInner::Scalar(scalar) | TypeInner::Atomic(scalar) => flat(1, scalar),
             TypeInner::Vector { size, scalar } => flat(size.into(), scalar),
@@ -97,6 +106,13 @@ impl<'m> TypeTable<'m> {
     /// The type of variables and members.
     pub(crate) fn stored(&mut self, cx: &mut Context, handle: Handle<naga::Type>) -> Result<Type> {
         self.value(cx, handle).map(|ty| stored_type(cx, ty))
+    }
+
+    /// The type of a local variable. A lone `bool`, which `&&` and `||` make, stays an `i1` unless
+    /// another function could get its address.
+    pub(crate) fn local(&mut self, cx: &mut Context, handle: Handle<naga::Type>) -> Result<Type> {
+        let ty = self.value(cx, handle)?;
+        Ok(if ty == Type::I1 && !self.points_to_bools { ty } else { stored_type(cx, ty) })
     }
 
     /// The type of values, for a type that may have no handle.
@@ -155,10 +171,7 @@ pub(crate) fn scalar_type(scalar: Scalar) -> Type {
 
 /// The stored form of a type of values.
 pub(crate) fn stored_type(cx: &mut Context, ty: Type) -> Type {
-    match cx.types.lanes(ty) {
-        (Type::I1, lanes @ 2..) => cx.types.array(Type::I1, lanes),
-        _ => ty,
-    }
+    if cx.types.lanes(ty).0 == Type::I1 { cx.types.with_lanes_of(ty, Type::I32) } else { ty }
 }
 
 /// The length of an array, unless it is known only at run time.

@@ -22,10 +22,16 @@ fn target(space: u32, register: u32) -> hlsl::BindTarget {
 }
 
 /// `@group(g) @binding(b)` is register `b` of space `g`; everything else is in the last spaces.
-fn layout(module: &Module, shader_model: hlsl::ShaderModel, like_wgpu: bool) -> hlsl::Options {
+fn layout(
+    module: &Module,
+    shader_model: hlsl::ShaderModel,
+    like_wgpu: bool,
+    is_compute: bool,
+) -> hlsl::Options {
     let mut options = hlsl::Options {
         shader_model,
-        special_constants_binding: like_wgpu.then(|| target(255, 0)),
+        // Without them, naga takes the workgroup's id for `num_workgroups`.
+        special_constants_binding: (like_wgpu || is_compute).then(|| target(255, 0)),
         immediates_target: Some(target(255, 1)),
         ..Default::default()
     };
@@ -93,7 +99,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let shader = dxilc::wgsl::parse_wgsl(&std::fs::read_to_string(path)?)?;
     let model = MODELS.into_iter().find(|model| profile.ends_with(model.to_str()));
-    let layout = layout(&shader.module, model.ok_or("no such shader model")?, style == "wgpu");
+    let layout = layout(
+        &shader.module,
+        model.ok_or("no such shader model")?,
+        style == "wgpu",
+        profile.starts_with("cs"),
+    );
     let write = if language == "hlsl" { naga_hlsl } else { our_dxil };
     let bytes = write(&shader, &layout, entry, pixel.first().map(String::as_str))?;
     Ok(std::io::stdout().write_all(&bytes)?)
