@@ -102,7 +102,8 @@ fn check_result(it: &Instruction) {
         check_integer(it, types::without_arrays(cx, target));
     }
     if space == GROUPSHARED {
-        let is_plain = it.code.root(it.inst.into()).is_some();
+        let is_plain = matches!(it.data.op, Op::Gep(_) | Op::Cast(CastOp::Bitcast))
+            && it.code.root(it.operands[0]).is_some();
         it.require(is_plain, Rule::InstrFailToResloveTGSMPointer);
     }
 }
