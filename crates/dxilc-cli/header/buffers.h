@@ -2,6 +2,11 @@
 // Clang completes its resource classes only when one is used, so a definition here comes first.
 
 #if __clang_major__ >= 22
+namespace __dxil {
+// Not an operation. The last handle tells dxilc the struct, so that it can lay it out as DXC does.
+_PURE_OP(StructPointer)
+} // namespace __dxil
+
 namespace hlsl {
 
 typedef __decltype(+"") _Name;
@@ -14,14 +19,28 @@ typedef __remove_cvref(__decltype(""[0])) _Byte;
     return _self; \
   }
 
-// A macro, as clang crashes when one method template calls another.
-#define _DATA(T) ((__place::_Pointer<T>)__builtin_hlsl_resource_getpointer(__handle, _at))[0]
+// Not a method, as clang crashes when one method template calls another.
+template <class _T, class _H> _INLINE __place::_Pointer<_T> _data(_H _handle, uint _at) {
+  if constexpr (__is_class(_T)) {
+    __hlsl_resource_t [[hlsl::resource_class(SRV)]] [[hlsl::raw_buffer]]
+        [[hlsl::contained_type(_T)]] _layout;
+    return __dxil::StructPointer<__place::_Pointer<_T> >(_handle, _at, _layout);
+  } else return (__place::_Pointer<_T>)__builtin_hlsl_resource_getpointer(_handle, _at);
+}
+#define _DATA(T) _data<T>(__handle, _at)[0]
+
+// A struct's status is that of its first word.
+template <class _T, int = 1 / __is_class(_T)> uint _element();
+template <class _T, long = 1 / !__is_class(_T)> _T _element();
 
 #define _LOAD(name, T) \
   template <class _T = T> _INLINE _T name(uint _at) const { return _DATA(_T); } \
   _SINCE_23(template <class _T = T> _INLINE _T name(uint _at, out uint _status) const { \
-    return __builtin_hlsl_resource_load_with_status_typed(__handle, _at, _status, \
-                                                          (__place::_Pointer<_T>)0); \
+    typedef __decltype(_element<_T>()) _E; \
+    _E _first = __builtin_hlsl_resource_load_with_status_typed(__handle, _at, _status, \
+                                                               (__place::_Pointer<_E>)0); \
+    if constexpr (__is_class(_T)) return _DATA(_T); \
+    else return _first; \
   }, )
 
 #define _RAW_BUFFER(Self, kind) \

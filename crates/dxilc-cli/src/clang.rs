@@ -95,7 +95,7 @@ impl<'a> Clang<'a> {
         let mut command = Command::new(&self.program);
         command.args(["--no-default-config", "--driver-mode=dxc", "-fno-crash-diagnostics"]);
         // LLVM's optimizer moves wave operations, so ours starts from what the front end made.
-        command.args(["-fcgl", "-Fc", "-", "-Vd", "-fdebug-compilation-dir=."]);
+        command.args(["-fcgl", "-Fc", "-", "-fdebug-compilation-dir=."]);
         command.args(front_end(SPEED_FLAGS));
         command.args(front_end(["-fno-access-control"])); // For the descriptor heaps.
         command.args(front_end([Path::new("-isystem"), self.scratch.path()]));

@@ -55,7 +55,7 @@ pub(crate) fn assemble(arguments: &[String], _log: &mut String) -> Result {
 pub(crate) fn info(arguments: &[String], _log: &mut String) -> Result {
     let (json, paths) = arguments::parse(JSON, arguments)?;
     let reflection = with_file(arguments::one(&paths, "one container")?, Compiler::inspect)?;
-    files::print(if json { reflection.to_json() + "\n" } else { reflection.to_string() })
+    files::print(if json { reflection.to_json() } else { reflection.to_string() })
 }
 
 fn with_file<T, E: Into<Failure>>(

@@ -158,7 +158,8 @@ pub enum Op {
     Offset(u32),
     /// `[i32 index, i1 non_uniform]`: a handle within the binding of this number.
     Handle(u32),
-    /// `[handle, i32 coordinates...]`: a pointer to an element of a resource.
+    /// `[handle, i32 coordinates...]`: a pointer to an element of a resource. For a struct in a
+    /// raw buffer, a poison handle of a structured buffer of that struct follows the byte offset.
     ElementPointer,
     /// `[]`: `true`, in a way that no optimizer sees through.
     OpaqueTrue,

@@ -129,7 +129,11 @@ impl Intrinsics {
 fn identify(name: &str) -> Option<Entry> {
     if let Some(mangled) = name.strip_prefix("_ZN6__dxil") {
         let (length, rest) = mangled.split_at(mangled.find(|it: char| !it.is_ascii_digit())?);
-        return Some(match DxOp::from_name(rest.get(..length.parse().ok()?)?)? {
+        let name = rest.get(..length.parse().ok()?)?;
+        if name == "StructPointer" {
+            return Some(("hih", Rule::Whole(textures::struct_pointer)));
+        }
+        return Some(match DxOp::from_name(name)? {
             DxOp::CreateHandleFromHeap => ("ii", Rule::Whole(crate::resources::header_heap_handle)),
             op => ("*", Rule::Op(op, &[])),
         });

@@ -22,6 +22,13 @@ pub(super) fn element_pointer(ed: &mut Editor, call: &mut Call) -> Values {
     Values::from_slice(&[ed.emit(Op::ElementPointer, *ty.unwrap_or(&Type::PTR), &operands)])
 }
 
+/// A pointer to a struct in a raw buffer. Only the type of the last handle matters: it is that of
+/// a structured buffer of the struct, which lies the same way there.
+pub(super) fn struct_pointer(ed: &mut Editor, call: &mut Call) -> Values {
+    let (offset, layout) = (ed.resize(call.scalar(1), Type::I32), ed.poison(ed.ty(call.scalar(2))));
+    Values::from_slice(&[ed.emit(Op::ElementPointer, Type::PTR, &[call.scalar(0), offset, layout])])
+}
+
 /// A sample or gather. Each of `slots` names an argument and how many operands it fills.
 pub(super) fn sample(ed: &mut Editor, call: &Call, op: DxOp, slots: &[(usize, usize)]) -> Values {
     let (params, kind) = (op.info().class.params, kind(ed, call));

@@ -63,7 +63,7 @@ impl Buffers {
 
     pub(super) fn lower(&mut self, ed: &mut Editor, mut access: Access) {
         let element = ed.operands(access.address.root.as_inst().unwrap_or(access.inst));
-        let shape = ed.shape_of(element[0]);
+        let Some(shape) = ed.element_shape(access.address.root) else { return };
         let kind = shape.ty.kind;
         if ed.body[access.inst].op != Op::Load && shape.ty.class != ResourceClass::Uav {
             ed.refuse(access.ty, "this resource is read-only");
@@ -76,7 +76,7 @@ impl Buffers {
             ed.refuse(access.ty, "this resource cannot be accessed through such a pointer");
             return;
         }
-        if is_flat {
+        if is_flat && !(kind == ResourceKind::RawBuffer && shape.is_rearranged) {
             // Direct3D wants a byte address to suit what is accessed there.
             if element.len() > 1 {
                 access.align = access.align.min(1 << ed.bytes(access.ty).min(8).ilog2());
@@ -132,6 +132,9 @@ fn texel(ed: &Editor, address: &Address) -> Texel {
 fn raw_coordinates(ed: &mut Editor, address: &Address) -> (Value, [Value; 2]) {
     let offset = ed.offset_in(address, 1);
     match ed.definition(address.root) {
+        Some((Op::ElementPointer, &[handle, start, _])) => {
+            (handle, [ed.binary(BinaryOp::Add, start, offset), ed.unused(Type::I32)])
+        }
         Some((Op::ElementPointer, &[handle, index, ..])) => (handle, [index, offset]),
         _ => (address.root, [offset, ed.unused(Type::I32)]),
     }

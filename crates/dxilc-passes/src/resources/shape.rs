@@ -50,7 +50,22 @@ impl Editor<'_> {
 
     /// The type of what `root` points to, if that is a resource's element.
     pub(crate) fn element_type(&mut self, root: Value) -> Option<Type> {
-        self.shape_of(self.element_handle(root)?).contents
+        self.element_shape(root)?.contents
+    }
+
+    /// The shape of the resource that `root` points into, with any struct laid over a raw buffer.
+    pub(crate) fn element_shape(&mut self, root: Value) -> Option<Shape> {
+        let shape = self.shape_of(self.element_handle(root)?);
+        Some(match self.struct_layout(root) {
+            Some(layout) => Shape { ty: shape.ty, ..self.shape_of(layout) },
+            None => shape,
+        })
+    }
+
+    /// The handle that describes the struct at `root`, if that lies in a raw buffer.
+    pub(crate) fn struct_layout(&self, root: Value) -> Option<Value> {
+        let (Op::ElementPointer, &[_, _, layout]) = self.definition(root)? else { return None };
+        matches!(self.cx.types[self.ty(layout)], TypeData::Target { .. }).then_some(layout)
     }
 
     fn describe(&mut self, handle: Type) -> Option<Shape> {
@@ -168,7 +183,7 @@ impl Editor<'_> {
         ty: Type,
         index: u32,
     ) -> Option<u32> {
-        if kind == ResourceKind::StructuredBuffer {
+        if kind.is_raw_or_structured() {
             let (laid_out, _) = self.structured(ty);
             let member =
                 self.cx.types.member(laid_out, index).or(self.cx.types.member(laid_out, 0))?;
