@@ -39,8 +39,15 @@ impl Editor<'_> {
             (Shl | LShr | AShr, Some(0)) => return Some(self.int(ty, 0)),
             (Sub | Xor, _) if a == b => return Some(self.int(ty, 0)),
             (And | Or, _) if a == b => return Some(a),
-            _ if !self.optimizes() => return None,
             _ => {}
+        }
+        if op == Sub
+            && let Some([a, b]) = self.offsets_in_one_object(a, b)
+        {
+            return Some(self.sub(a, b));
+        }
+        if !self.optimizes() {
+            return None;
         }
         match (op, self.definition(a), self.definition(b)) {
             (Sub, Some((Op::Binary(Add), &[x, y])), _) if b == x || b == y => {

@@ -20,6 +20,15 @@ impl Editor<'_> {
         if self.bits(a).is_some() && b.as_const().is_none() {
             return Some(self.icmp(test.swapped(), b, a));
         }
+        if let Some([a, b]) = self.offsets_in_one_object(a, b) {
+            // An offset may be negative, where an address cannot.
+            let signed = [(Ugt, Sgt), (Uge, Sge), (Ult, Slt), (Ule, Sle)];
+            return Some(self.icmp(
+                signed.iter().find(|it| it.0 == test).map_or(test, |it| it.1),
+                a,
+                b,
+            ));
+        }
         if width == 1 && !matches!(test, Eq | Ne) {
             // As a signed number, true is the lesser.
             let (a, b) = if test.is_signed() { (b, a) } else { (a, b) };
@@ -49,6 +58,17 @@ impl Editor<'_> {
         }
         let is_ordered = !test.is_signed() || possible >> (width - 1) == 0;
         (is_ordered && holds(0) == holds(possible)).then(|| holds(0).into())
+    }
+
+    /// The offsets of two pointers, given as integers, if both point into the same object.
+    pub(super) fn offsets_in_one_object(&mut self, a: Value, b: Value) -> Option<[Value; 2]> {
+        let address = |number| match self.definition(number)? {
+            (Op::Cast(CastOp::PtrToInt), &[pointer]) => Some(self.address(pointer)),
+            _ => None,
+        };
+        let (addresses, ty) = ([address(a)?, address(b)?], self.ty(a));
+        (addresses[0].root == addresses[1].root && self.width(ty) >= 32)
+            .then(|| addresses.map(|it| build!(self, (resize_signed (offset_in {&it} 1) ty))))
     }
 
     /// The flag that chooses between the only two values of an integer, and those values.
