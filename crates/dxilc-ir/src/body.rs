@@ -296,7 +296,10 @@ impl Body {
     pub fn resolve_operands(&mut self, inst: Inst) {
         let InstData { start, len, .. } = self.insts[inst];
         for operand in &mut self.pool[start as usize..][..len as usize] {
-            *operand = resolve_and_shorten(&mut self.insts, *operand);
+            // The tags put constants and blocks past the end of the table.
+            if self.insts.get(Inst(operand.0)).is_some_and(|it| matches!(it.op, Op::Alias(_))) {
+                *operand = resolve_and_shorten(&mut self.insts, *operand);
+            }
         }
     }
 
@@ -350,7 +353,6 @@ fn resolve(insts: &PrimaryMap<Inst, InstData>, mut value: Value) -> Value {
 }
 
 /// Points a whole chain of aliases at its end, so that no chain is walked twice.
-#[inline]
 fn resolve_and_shorten(insts: &mut PrimaryMap<Inst, InstData>, mut value: Value) -> Value {
     let end = resolve(insts, value);
     while value != end {

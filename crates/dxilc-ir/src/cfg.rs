@@ -93,6 +93,14 @@ impl Cfg {
         &self.predecessors[self.starts[index] as usize..self.starts[index + 1] as usize]
     }
 
+    /// Whether any edge goes against the order.
+    pub fn has_cycles(&self) -> bool {
+        let is_met_again = |&block: &Block| {
+            self.predecessors(block).last().is_some_and(|&last| self.is_retreating(last, block))
+        };
+        self.order.iter().any(is_met_again)
+    }
+
     /// Whether an edge goes against the order. In reducible flow, these are the loops' back edges.
     #[inline]
     pub fn is_retreating(&self, source: Block, target: Block) -> bool {

@@ -5,8 +5,8 @@ use dxilc_ir::{
     Result, Type, Value,
 };
 
-use crate::edit::Editor;
-use crate::simplify::prune;
+use crate::edit::{Census, Editor};
+use crate::resources::HandleMaker;
 
 fn tie_target(ed: &Editor, block: Block) -> Option<Block> {
     let &[condition, _, header] = ed.body.operands(ed.body.terminator(block)) else { return None };
@@ -15,11 +15,12 @@ fn tie_target(ed: &Editor, block: Block) -> Option<Block> {
 
 /// Cuts the ties of the blocks that are in their loops without them, or whose loops are gone.
 pub(crate) fn cut_needless_ties(ed: &mut Editor) {
-    let ties: Vec<(Block, Block)> =
-        ed.body.layout.iter().filter_map(|&it| Some((it, tie_target(ed, it)?))).collect();
-    if ties.is_empty() {
+    if !ed.has(Census::TIES) {
         return;
     }
+    let ties: Vec<(Block, Block)> =
+        ed.body.layout.iter().filter_map(|&it| Some((it, tie_target(ed, it)?))).collect();
+
     let branches: Vec<_> =
         ties.iter().map(|it| ed.body.terminator(it.0)).map(|it| (it, ed.operands(it))).collect();
     for (branch, operands) in &branches {
@@ -35,25 +36,29 @@ pub(crate) fn cut_needless_ties(ed: &mut Editor) {
             ed.make_jump(branch, rest);
         }
     }
-    prune(ed, &Cfg::new(ed.body));
+    ed.order_blocks();
 }
 
 /// `break_flag` is the module's variable for ties, once there is one.
-pub(crate) fn finish(ed: &mut Editor, result: Type, break_flag: &mut Option<Global>) -> Result<()> {
-    let cfg = Cfg::new(ed.body);
-    if cfg.order().len() > 1 {
-        let loops = Loops::new(ed.body, &cfg, &Dominators::new(ed.body, &cfg));
+pub(crate) fn finish(
+    ed: &mut Editor,
+    result: Type,
+    mut handles: HandleMaker,
+    break_flag: &mut Option<Global>,
+) -> Result<()> {
+    let is_straight = ed.body.layout.len() == 1;
+    let cfg = (!is_straight).then(|| Cfg::new(ed.body));
+    if let Some(cfg) = cfg.as_ref().filter(|cfg| cfg.has_cycles()) {
+        let loops = Loops::new(ed.body, cfg, &Dominators::new(ed.body, cfg));
         ed.body.layout = loops.order().to_vec();
     }
     let (mut always, mut prologue) = (None, Vec::new());
-    let goes_back =
-        |ed: &Editor, to: &Value| to.as_block().is_some_and(|it| cfg.is_retreating(ed.block, it));
-    ed.rewrite(cfg.order(), |ed, inst| {
-        for index in 0..ed.body.operands(inst).len() {
-            let operand = ed.body.operands(inst)[index];
-            if ed.is_poison(operand) {
-                ed.body.operands_mut(inst)[index] = ed.cx.zero(ed.ty(operand)).into();
-            }
+    let goes_back = |ed: &Editor, to: &Value| {
+        cfg.as_ref().zip(to.as_block()).is_some_and(|(cfg, to)| cfg.is_retreating(ed.block, to))
+    };
+    ed.rewrite_all(|ed, inst| {
+        if ed.body.operands(inst).iter().any(|&it| ed.is_poison(it)) {
+            replace_poison(ed, inst);
         }
         match (ed.body[inst].op, ed.body.operands(inst)) {
             (Op::OpaqueTrue, _) => {
@@ -79,16 +84,26 @@ pub(crate) fn finish(ed: &mut Editor, result: Type, break_flag: &mut Option<Glob
             {
                 ed.body[inst].notes = ed.cx.with_attachment(ed.body[inst].notes, "llvm.loop", None);
             }
-            _ if ed.is_reference(ed.body[inst].ty) && matches!(ed.body[inst].op, Op::Cast(_)) => {
-                ed.refuse(Type::I32, "DXIL cannot make a pointer or a resource of other data");
+            (Op::Cast(_), &[value])
+                if ed.is_reference(ed.body[inst].ty) || ed.is_reference(ed.ty(value)) =>
+            {
+                ed.refuse(Type::I32, "DXIL cannot mix pointers or resources with other data");
             }
             _ => {}
         }
-        ed.keep(inst);
+        handles.visit(ed, inst);
     })?;
-    ed.prepend(prologue);
-    list_each_edge(ed, &cfg);
+    ed.prepend(handles.hoisted.into_iter().chain(prologue));
+    cfg.inspect(|cfg| list_each_edge(ed, cfg));
     Ok(())
+}
+
+fn replace_poison(ed: &mut Editor, inst: Inst) {
+    for (index, operand) in ed.operands(inst).into_iter().enumerate() {
+        if ed.is_poison(operand) {
+            ed.body.operands_mut(inst)[index] = ed.cx.zero(ed.ty(operand)).into();
+        }
+    }
 }
 
 /// Drivers know DXC's way to say that a branch is always taken.

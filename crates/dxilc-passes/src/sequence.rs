@@ -1,16 +1,17 @@
 //! The order of the passes.
 
 use dxilc_dxil::Program;
-use dxilc_ir::{Body, Context, Error, Func, Layouts, Module, Result, verify_body};
+use dxilc_ir::{Body, Error, Func, Module, Op, Result, verify_body};
 
-use crate::edit::Editor;
+use crate::edit::{Census, Editor, Shared};
 use crate::intrinsics::Intrinsics;
 use crate::memory::{self, Objects, Origins, resolve_merges};
 use crate::promote::{Stage, Statics, index_by_select, promote};
 use crate::resources::Handles;
 use crate::roots::find_roots;
 use crate::simplify::{remove_dead_code, simplify};
-use crate::{Level, Settings, Target, finish, flatten, integers, scalarize, unroll};
+use crate::unroll::unroll;
+use crate::{Level, Settings, Target, finish, flatten, integers, scalarize};
 
 /// Promotion, folding and unrolling feed one another; this many rounds cover deep nests of loops.
 const ROUNDS: u32 = 12;
@@ -29,63 +30,73 @@ pub fn legalize(
     let level =
         if program.options.disable_optimizations { Level::Legalize } else { Level::Optimize };
     let target = Target::new(module, program, settings, level);
-    let (mut layouts, mut intrinsics) = (Layouts::new(&module.cx), Intrinsics::default());
+    let (mut shared, mut intrinsics) = (Shared::new(&module.cx, target), Intrinsics::default());
     let roots = find_roots(module, program);
-    let bodies = flatten::flatten(module, &mut layouts, &target, &mut intrinsics, &roots)?;
-    let functions = roots.iter().map(|root| root.func).zip(bodies).collect();
+    let bodies = flatten::flatten(module, &mut shared, &mut intrinsics, &roots)?;
     let old_globals = module.cx.globals.len();
-    let verify_each = settings.verify_each;
-    let mut run = Runner { cx: &mut module.cx, layouts, target, functions, verify_each, observer };
+    let functions =
+        roots.iter().zip(bodies).map(|(root, body)| (root.func, body, Census::all())).collect();
+    let mut run = Runner { module, shared, functions, verify_each: settings.verify_each, observer };
 
     run.each("inline", |_, _| Ok(()))?;
-    run.each("promote", |ed, _| promote(ed, Stage::Whole))?;
+    let mut had_locals = false;
+    run.each("promote", |ed, _| promote(ed, Stage::Whole).map(|any| had_locals |= any))?;
     run.each("scalarize", |ed, _| scalarize::scalarize(ed, &mut intrinsics))?;
     run.each("optimize", |ed, index| {
-        optimize(ed, if roots[index].is_entry { Statics::All } else { Statics::Handles })
+        optimize(
+            ed,
+            if roots[index].is_entry { Statics::All } else { Statics::Handles },
+            had_locals,
+        )
     })?;
     run.each("merges", |ed, _| {
         finish::cut_needless_ties(ed);
-        if resolve_merges(ed, Origins::Handles)? | resolve_merges(ed, Origins::Pointers)? {
-            simplify(ed, 2)?;
-        }
-        Ok(())
+        let has_changed =
+            resolve_merges(ed, Origins::Handles)? | resolve_merges(ed, Origins::Pointers)?;
+        if has_changed { simplify(ed, 2) } else { Ok(()) }
     })?;
     let mut objects = Objects::default();
     run.each("memory", |ed, _| objects.survey(ed))?;
-    run.each("memory", |ed, _| {
-        memory::lower_accesses(ed, &mut objects).map(|()| remove_dead_code(ed, &[]))
-    })?;
+    run.each("memory", |ed, _| memory::lower_accesses(ed, &mut objects))?;
     run.each("integers", |ed, _| integers::legalize_integers(ed))?;
-    run.each("simplify", |ed, _| simplify(ed, 3))?;
-    run.lower_handles(&intrinsics, program)?;
-    let results: Vec<_> =
-        roots.iter().map(|it| run.cx.types.signature(run.cx.functions[it.func].ty).0).collect();
+    run.each("simplify", |ed, _| simplify(ed, 3).map(|()| memory::trim_loads(ed)))?;
+    let handles = run.declare_resources(&intrinsics, program)?;
     let mut break_flag = None;
-    run.each("finish", |ed, index| finish::finish(ed, results[index], &mut break_flag))?;
-
-    for (func, body) in run.functions {
-        module.bodies[func] = body;
-    }
+    run.each("finish", |ed, index| {
+        let (result, _) = ed.cx.types.signature(ed.cx.functions[roots[index].func].ty);
+        finish::finish(ed, result, handles.maker(ed), &mut break_flag)
+    })?;
+    run.hand_back();
     module.cx.globals.values_mut().take(old_globals).for_each(|global| global.removed = true);
     Ok(())
 }
 
-fn optimize(ed: &mut Editor, statics: Statics) -> Result<()> {
+/// Code that had no locals has been through an optimizer, so the one at the end is enough for it.
+fn optimize(ed: &mut Editor, statics: Statics, had_locals: bool) -> Result<()> {
     let promote_all = |ed: &mut Editor| promote(ed, Stage::Scalars(statics));
     promote_all(ed)?;
-    for _ in 0..ROUNDS {
+    if had_locals || ed.has(Census::MERGES) || has_locals(ed) {
         simplify(ed, 1)?;
+    }
+    for _ in 0..ROUNDS {
         // Each step is tried only once the ones before it have nothing left to give.
-        let has_changed = promote_all(ed)?
-            || (unroll::unroll(ed)? && (promote_all(ed)? | true))
-            || resolve_merges(ed, Origins::Variables)?
-            || (index_by_select(ed, statics)? && promote_all(ed)?);
-        if !has_changed {
-            return Ok(());
+        if !promote_all(ed)? {
+            if !(unroll(ed)?
+                || resolve_merges(ed, Origins::Variables)?
+                || index_by_select(ed, statics)?)
+            {
+                return Ok(());
+            }
+            promote_all(ed)?;
         }
+        simplify(ed, 1)?;
     }
     while promote_all(ed)? {}
-    simplify(ed, 1)
+    Ok(())
+}
+
+fn has_locals(ed: &Editor) -> bool {
+    ed.body.blocks[ed.body.entry()].iter().any(|&inst| matches!(ed.body[inst].op, Op::Alloca(_)))
 }
 
 /// Turns intrinsics into ops and handles into resources, in a module that need not be a whole
@@ -97,47 +108,56 @@ pub fn expand_intrinsics(
 ) -> Result<()> {
     let target = Target::new(module, program, settings, Level::Fragment);
     let defined: Vec<Func> = module.definitions().collect();
-    let functions =
-        defined.into_iter().map(|it| (it, std::mem::take(&mut module.bodies[it]))).collect();
-    let (layouts, observer) = (Layouts::new(&module.cx), &mut |_| ());
-    let mut run =
-        Runner { cx: &mut module.cx, layouts, target, functions, verify_each: false, observer };
-    let mut intrinsics = Intrinsics::default();
+    let take = |func: Func| (func, std::mem::take(&mut module.bodies[func]), Census::all());
+    let functions = defined.into_iter().map(take).collect();
+    let (shared, observer) = (Shared::new(&module.cx, target), &mut |_| ());
+    let mut run = Runner { module, shared, functions, verify_each: false, observer };
+    let (mut intrinsics, mut layouts) = (Intrinsics::default(), Vec::new());
     run.each("expand", |ed, _| {
-        let cfg = dxilc_ir::Cfg::new(ed.body);
-        crate::simplify::prune(ed, &cfg);
+        layouts.push(ed.body.layout.clone());
+        ed.order_blocks();
         let pinned = scalarize::expand_intrinsics_only(ed, &mut intrinsics)?;
         memory::lower_accesses(ed, &mut Objects::default())?;
         remove_dead_code(ed, &pinned);
+        memory::trim_loads(ed);
         Ok(())
     })?;
-    run.lower_handles(&intrinsics, program)?;
-    for (func, body) in run.functions {
-        module.bodies[func] = body;
-    }
+    let handles = run.declare_resources(&intrinsics, program)?;
+    run.each("handles", |ed, index| {
+        let mut maker = handles.maker(ed);
+        ed.rewrite_all(|ed, inst| maker.visit(ed, inst))?;
+        ed.prepend(maker.hoisted);
+        let mut places = ed.body.block_table(usize::MAX);
+        layouts[index].iter().enumerate().for_each(|(place, &block)| places[block] = place);
+        ed.body.layout.sort_by_key(|&block| places[block]);
+        Ok(())
+    })?;
+    run.hand_back();
     Ok(())
 }
 
-/// Runs passes over the functions that the output keeps.
+/// Runs passes over the functions that the output keeps, which it holds meanwhile.
 struct Runner<'a> {
-    cx: &'a mut Context,
-    layouts: Layouts,
-    target: Target,
-    functions: Vec<(Func, Body)>,
+    module: &'a mut Module,
+    shared: Shared,
+    functions: Vec<(Func, Body, Census)>,
     verify_each: bool,
     observer: Observer<'a>,
 }
 
 impl Runner<'_> {
-    fn each<T>(
+    fn each(
         &mut self,
         name: &'static str,
-        mut pass: impl FnMut(&mut Editor, usize) -> Result<T>,
+        mut pass: impl FnMut(&mut Editor, usize) -> Result<()>,
     ) -> Result<()> {
-        for (index, (func, body)) in self.functions.iter_mut().enumerate() {
-            pass(&mut Editor::new(self.cx, body, &mut self.layouts, &self.target), index)?;
+        for (index, (func, body, census)) in self.functions.iter_mut().enumerate() {
+            let mut ed = Editor::new(&mut self.module.cx, body, &mut self.shared);
+            ed.census = *census;
+            pass(&mut ed, index)?;
+            *census = ed.census;
             if self.verify_each {
-                verify_body(self.cx, *func, body).map_err(|error| {
+                verify_body(&self.module.cx, *func, body).map_err(|error| {
                     Error::new(error.origin, format!("a fault in dxilc's pass `{name}`: {error}"))
                 })?;
             }
@@ -146,10 +166,19 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn lower_handles(&mut self, intrinsics: &Intrinsics, program: &mut Program) -> Result<()> {
+    fn declare_resources<'i>(
+        &mut self,
+        intrinsics: &'i Intrinsics,
+        program: &mut Program,
+    ) -> Result<Handles<'i>> {
         let mut handles = Handles::new(&intrinsics.bindings);
-        self.each("handles", |ed, _| handles.survey(ed))?;
-        handles.declare(self.cx, program)?;
-        self.each("handles", |ed, _| handles.lower(ed))
+        self.each("resources", |ed, _| handles.survey(ed))?;
+        handles.declare(&self.module.cx, program).map(|()| handles)
+    }
+
+    fn hand_back(self) {
+        for (func, body, _) in self.functions {
+            self.module.bodies[func] = body;
+        }
     }
 }

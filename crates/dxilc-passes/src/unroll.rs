@@ -5,7 +5,6 @@ use dxilc_ir::{
 };
 
 use crate::edit::{Editor, Values};
-use crate::simplify::prune;
 
 /// How many instructions a loop without a hint may grow to.
 const SMALL: usize = 48;
@@ -18,9 +17,7 @@ pub(crate) fn unroll(ed: &mut Editor) -> Result<bool> {
         return Ok(false);
     }
     let cfg = Cfg::new(ed.body);
-    let is_header =
-        |&it: &Block| cfg.predecessors(it).last().is_some_and(|&from| cfg.is_retreating(from, it));
-    if !cfg.order().iter().any(is_header) {
+    if !cfg.has_cycles() {
         return Ok(false);
     }
     let dominators = Dominators::new(ed.body, &cfg);
@@ -61,7 +58,7 @@ pub(crate) fn unroll(ed: &mut Editor) -> Result<bool> {
     for (candidate, trips) in &chosen {
         copier.copy(ed, candidate, *trips, |block| within[block] == Some(candidate.blocks[0]))?;
     }
-    prune(ed, &Cfg::new(ed.body));
+    ed.order_blocks();
     Ok(true)
 }
 

@@ -117,7 +117,11 @@ impl Editor<'_> {
     /// Puts instructions at the start of the entry block.
     pub(crate) fn prepend(&mut self, insts: impl IntoIterator<Item = Inst>) {
         let entry = self.body.entry();
+        let length = self.body.blocks[entry].len();
         self.body.blocks[entry].splice(0..0, insts);
+        for index in 0..self.body.blocks[entry].len() - length {
+            self.count(self.body.blocks[entry][index]);
+        }
     }
 
     /// A local variable that is in no block yet; see [`Self::prepend`].

@@ -3,6 +3,7 @@
 mod address;
 mod arithmetic;
 mod bits;
+mod census;
 mod control;
 mod demote;
 mod leaves;
@@ -16,6 +17,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::address::{Address, gcd};
 pub(crate) use self::bits::{mask, sign_extend};
+pub(crate) use self::census::Census;
 pub(crate) use self::leaves::Leaf;
 use crate::resources::Shapes;
 use crate::simplify::Numbering;
@@ -24,8 +26,22 @@ use crate::{Level, Target};
 /// A short list of operands or lanes.
 pub(crate) type Values = SmallVec<[Value; 8]>;
 
+/// What the editors of one module share.
+pub(crate) struct Shared {
+    pub target: Target,
+    pub layouts: Layouts,
+    shapes: Shapes,
+}
+
+impl Shared {
+    pub(crate) fn new(cx: &Context, target: Target) -> Self {
+        Self { target, layouts: Layouts::new(cx), shapes: Shapes::default() }
+    }
+}
+
 /// Appends instructions to a block, folding each as it comes.
 ///
+/// Between passes, the layout of a body is a reverse postorder of its reachable blocks.
 /// Emitting never fails: a refusal is kept until [`Self::check`], and a placeholder stands in.
 pub(crate) struct Editor<'a> {
     pub cx: &'a mut Context,
@@ -39,21 +55,18 @@ pub(crate) struct Editor<'a> {
     pub fast_math: InstFlags,
     /// [`InstFlags::PRECISE`], if the ops made next must carry it.
     pub precise: InstFlags,
-    pub shapes: Shapes,
+    pub shapes: &'a mut Shapes,
+    pub census: Census,
     /// While this is set, an instruction that repeats a dominating one is not made again.
     pub numbering: Option<Numbering>,
     refusal: Option<Error>,
 }
 
 impl<'a> Editor<'a> {
-    pub(crate) fn new(
-        cx: &'a mut Context,
-        body: &'a mut Body,
-        layouts: &'a mut Layouts,
-        target: &'a Target,
-    ) -> Self {
-        let (block, origin, fast_math) = (body.entry(), Origin::default(), InstFlags::empty());
-        let (precise, shapes, numbering, refusal) = Default::default();
+    pub(crate) fn new(cx: &'a mut Context, body: &'a mut Body, shared: &'a mut Shared) -> Self {
+        let (block, Shared { target, layouts, shapes }) = (body.entry(), shared);
+        let (origin, fast_math, precise, numbering, refusal) = Default::default();
+        let census = Census::all();
         Self {
             cx,
             body,
@@ -64,6 +77,7 @@ impl<'a> Editor<'a> {
             fast_math,
             precise,
             shapes,
+            census,
             numbering,
             refusal,
         }
@@ -82,6 +96,7 @@ impl<'a> Editor<'a> {
     ) -> Result<()> {
         let mut ends_in = SecondaryMap::<Block, Option<Block>>::new();
         let mut insts = Vec::new();
+        self.census = Census::empty();
         for &block in order {
             insts.clear();
             insts.append(&mut self.body.blocks[block]);
@@ -89,20 +104,48 @@ impl<'a> Editor<'a> {
             for &inst in &insts {
                 self.enter(inst);
                 visit(self, inst);
-                self.check()?;
+                if self.is_doomed() {
+                    return self.check();
+                }
             }
             if self.block != block {
                 ends_in[block] = Some(self.block);
             }
         }
         self.settle_phis(order, |source| ends_in[source].unwrap_or(source));
+        if !ends_in.is_empty() {
+            self.order_blocks();
+        }
         Ok(())
     }
 
     /// [`Self::rewrite`] on every block.
     pub(crate) fn rewrite_all(&mut self, visit: impl FnMut(&mut Self, Inst)) -> Result<()> {
+        self.rewrite(&SmallVec::<[Block; 16]>::from_slice(&self.body.layout), visit)
+    }
+
+    /// Sorts the layout again, drops the blocks that the entry does not reach, and drops what phis
+    /// take from edges that are gone.
+    pub(crate) fn order_blocks(&mut self) -> Cfg {
         let cfg = Cfg::new(self.body);
-        self.rewrite(cfg.order(), visit)
+        self.body.layout.clear();
+        self.body.layout.extend_from_slice(cfg.order());
+        let mut leads_to = SecondaryMap::new();
+        for &block in cfg.order() {
+            let sources = cfg.predecessors(block);
+            let is_stale = |&phi: &Inst| self.body.operands(phi).len() != sources.len() * 2;
+            let stale: Vec<Inst> = self.body.phis(block).iter().copied().filter(is_stale).collect();
+            for &source in sources.iter().filter(|_| !stale.is_empty()) {
+                leads_to[source] = Some(block);
+            }
+            for phi in stale {
+                let kept = self.body.incoming(phi).filter(|it| leads_to[it.1] == Some(block));
+                let operands: Values =
+                    kept.flat_map(|(value, from)| [value, from.into()]).collect();
+                self.body.set_operands(phi, &operands);
+            }
+        }
+        cfg
     }
 
     /// Resolves the operands of `inst`, and lends its origin and flags to what is made next.
@@ -139,6 +182,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Whether a long expansion should stop, since [`Self::check`] will fail.
+    #[inline]
     pub(crate) fn is_doomed(&self) -> bool {
         self.refusal.is_some() || self.body.inst_count() > self.target.limits.instructions
     }
@@ -160,6 +204,7 @@ impl<'a> Editor<'a> {
     /// Appends an existing instruction.
     #[inline]
     pub(crate) fn keep(&mut self, inst: Inst) {
+        self.count(inst);
         self.body.blocks[self.block].push(inst);
     }
 
@@ -207,13 +252,14 @@ impl<'a> Editor<'a> {
     pub(crate) fn append_like(&mut self, inst: Inst, ty: Type, operands: &[Value]) -> Inst {
         let mut data = self.body[inst];
         data.ty = ty;
-        self.body.append(self.block, data, operands)
+        let copy = self.body.create(data, operands);
+        self.keep(copy);
+        copy
     }
 
     /// Keeps `inst`, unless it folds. Tells whether it did.
     pub(crate) fn keep_or_fold(&mut self, inst: Inst) -> bool {
-        let (InstData { op, ty, .. }, operands) = (self.body[inst], self.operands(inst));
-        let folded = self.fold(op, ty, &operands);
+        let folded = self.fold_inst(inst);
         match folded {
             Some(value) => self.body.replace(inst, value),
             None => self.keep(inst),

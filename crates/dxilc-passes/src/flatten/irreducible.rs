@@ -1,18 +1,15 @@
 //! Gives each cycle one entry, as DXIL demands, by a block that dispatches to its former entries.
 
-use dxilc_ir::{Block, Cfg, Dominators, Limits, Op, Result, SecondaryMap, Type, Value};
+use dxilc_ir::{Block, Dominators, Limits, Op, Result, SecondaryMap, Type, Value};
 
 use crate::edit::Editor;
 
 pub(super) fn make_reducible(ed: &mut Editor) -> Result<()> {
-    if ed.body.layout.len() < 3 {
+    if ed.body.layout.len() == 1 {
         return Ok(());
     }
-    let cfg = Cfg::new(ed.body);
-    if cfg.order().len() < ed.body.layout.len() {
-        crate::simplify::prune(ed, &cfg);
-    }
-    if Dominators::new(ed.body, &cfg).is_reducible() {
+    let cfg = ed.order_blocks();
+    if !cfg.has_cycles() || Dominators::new(ed.body, &cfg).is_reducible() {
         return Ok(());
     }
     ed.demote(&cfg, |home, user| home != user, |_| true)?;
@@ -36,6 +33,7 @@ pub(super) fn make_reducible(ed: &mut Editor) -> Result<()> {
             regions.push((cycle, depth + 1));
         }
     }
+    ed.order_blocks();
     Ok(())
 }
 

@@ -5,12 +5,12 @@ mod import;
 mod inline;
 mod irreducible;
 
-use dxilc_ir::{Body, Error, Func, Layouts, Limits, Module, Op, Origin, Result, SecondaryMap};
+use dxilc_ir::{Body, Error, Func, Limits, Module, Op, Origin, Result, SecondaryMap};
 
 pub(crate) use self::convergence::depends_on_active_lanes;
 use self::import::CBufferMembers;
-use crate::Target;
-use crate::edit::Editor;
+
+use crate::edit::{Editor, Shared};
 use crate::intrinsics::Intrinsics;
 use crate::roots::Root;
 
@@ -30,18 +30,18 @@ struct Summary {
 /// inlined. The module is left without code.
 pub(crate) fn flatten(
     module: &mut Module,
-    layouts: &mut Layouts,
-    target: &Target,
+    shared: &mut Shared,
     intrinsics: &mut Intrinsics,
     roots: &[Root],
 ) -> Result<Vec<Body>> {
-    let members = CBufferMembers::new(&module.cx, layouts);
+    let members = CBufferMembers::new(&module.cx, &mut shared.layouts);
+    let limit = shared.target.limits.instructions;
     let mut summaries = SecondaryMap::<Func, Summary>::new();
     let starts = roots.iter().flat_map(|root| root.constructors.iter().chain([&root.func]));
     for func in callees_first(module, starts.copied(), &mut summaries)? {
         let mut summary = Summary { size: module.bodies[func].inst_count(), ..summaries[func] };
         let origin = module.cx.functions[func].origin;
-        let mut ed = Editor::new(&mut module.cx, &mut module.bodies[func], layouts, target);
+        let mut ed = Editor::new(&mut module.cx, &mut module.bodies[func], shared);
         let mut wave_ops = Vec::new();
         for &block in &ed.body.layout {
             for &inst in &ed.body.blocks[block] {
@@ -58,7 +58,7 @@ pub(crate) fn flatten(
                 wave_ops.extend(is_wave_op.then_some((block, inst)));
             }
         }
-        Limits::check(summary.size, target.limits.instructions, "instructions", origin)?;
+        Limits::check(summary.size, limit, "instructions", origin)?;
         summary.has_wave_ops = !wave_ops.is_empty();
         summaries[func] = summary;
         let ties = convergence::find_ties(&ed, &wave_ops);
@@ -71,14 +71,14 @@ pub(crate) fn flatten(
     for Root { func: root, constructors: first, .. } in roots {
         let origin = module.cx.functions[*root].origin;
         total = first.iter().chain([root]).fold(total, |sum, &it| sum + summaries[it].size);
-        Limits::check(total, target.limits.instructions, "instructions", origin)?;
+        Limits::check(total, limit, "instructions", origin)?;
         let mut body = match roots.len() {
             1 => std::mem::take(&mut module.bodies[*root]),
             _ => module.bodies[*root].clone(),
         };
         summaries[*root].is_root = true;
         body.reserve(summaries[*root].size);
-        let mut ed = Editor::new(&mut module.cx, &mut body, layouts, target);
+        let mut ed = Editor::new(&mut module.cx, &mut body, shared);
         let call = |&func: &Func| ed.create(Op::Call(func), dxilc_ir::Type::VOID, &[]);
         let calls: Vec<_> = first.iter().map(call).collect();
         ed.prepend(calls);

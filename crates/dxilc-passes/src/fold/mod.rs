@@ -6,7 +6,7 @@ mod float;
 mod known_bits;
 mod logic;
 
-use dxilc_ir::{CastOp, Op, Type, Value};
+use dxilc_ir::{CastOp, Inst, Op, Type, Value};
 
 pub(crate) use self::evaluate::encode_float;
 use crate::Level;
@@ -16,6 +16,19 @@ use crate::edit::{Editor, gcd};
 const LONGEST_CHAIN: usize = 6;
 
 impl Editor<'_> {
+    /// [`Self::fold`] for an instruction that exists.
+    #[inline]
+    pub(crate) fn fold_inst(&mut self, inst: Inst) -> Option<Value> {
+        let (op, ty) = (self.body[inst].op, self.body[inst].ty);
+        match *self.body.operands(inst) {
+            [a] => self.fold(op, ty, &[a]),
+            [a, b] => self.fold(op, ty, &[a, b]),
+            [a, b, c] => self.fold(op, ty, &[a, b, c]),
+            [first, ..] if first.as_const().is_some() => self.fold(op, ty, &self.operands(inst)),
+            _ => None,
+        }
+    }
+
     /// A simpler value that equals the operation. Any instructions that it needs are emitted.
     pub(crate) fn fold(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
         match (op, operands) {

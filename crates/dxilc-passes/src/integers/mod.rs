@@ -7,25 +7,23 @@ mod arithmetic;
 use dxilc_ir::{CastOp, ConstKind, Inst, IntPredicate, Op, Result, SecondaryMap, Type, Value};
 use dxilc_spec::DxOp;
 
-use crate::edit::{Editor, Values, mask};
+use crate::edit::{Census, Editor, Values, mask};
 
 pub(crate) fn legalize_integers(ed: &mut Editor) -> Result<()> {
     let mut limbs = Limbs::default();
-    let gives_odd = |&inst: &Inst| is_odd(ed, ed.body[inst].ty);
-    let has_wide = ed.cx.types.iter().any(|(ty, _)| ed.width(ty) > 64);
-    if !has_wide && !ed.body.insts().chain(ed.body.params.iter().copied()).any(|it| gives_odd(&it))
-    {
+    // A wide constant may be the operand of an instruction that gives a plain result.
+    if !ed.has(Census::ODD_INTEGERS) && !ed.cx.types.iter().any(|(ty, _)| ed.width(ty) > 64) {
         return Ok(());
     }
     let mut phis = Vec::new();
     ed.rewrite_all(|ed, inst| {
         let (op, ty, operands) = (ed.body[inst].op, ed.body[inst].ty, ed.operands(inst));
-        if !is_odd(ed, ty) && !operands.iter().any(|&it| is_odd(ed, ed.ty(it))) {
+        if !ed.is_odd(ty) && !operands.iter().any(|&it| ed.is_odd(ed.ty(it))) {
             return ed.keep(inst);
         }
         phis.extend((op == Op::Phi).then_some(inst));
         match limbs.legalize(ed, inst, &operands) {
-            Some(result) if is_odd(ed, ty) => limbs.of[inst] = Some(result),
+            Some(result) if ed.is_odd(ty) => limbs.of[inst] = Some(result),
             Some(result) => ed.body.replace(inst, result[0]),
             None => limbs.keep_at_boundary(ed, inst),
         }
@@ -41,10 +39,6 @@ pub(crate) fn legalize_integers(ed: &mut Editor) -> Result<()> {
         }
     }
     ed.check()
-}
-
-fn is_odd(ed: &Editor, ty: Type) -> bool {
-    ed.cx.types.int_bits(ty).is_some_and(|width| !ed.is_native_width(width))
 }
 
 fn limb_type(width: u32) -> Type {
@@ -103,7 +97,7 @@ impl Limbs {
         }
         let is_switch = ed.body[inst].op == Op::Switch;
         for (index, operand) in ed.operands(inst).into_iter().enumerate() {
-            if is_odd(ed, ed.ty(operand)) {
+            if ed.is_odd(ed.ty(operand)) {
                 let limb = self.get(ed, operand)[0];
                 let keeps_type =
                     !is_switch && operand.as_inst().is_none_or(|it| self.of[it].is_none());
@@ -158,7 +152,7 @@ impl Limbs {
         let only = match cast {
             CastOp::Trunc | CastOp::ZExt | CastOp::SExt => {
                 let mut limbs = source(ed);
-                let limb = if is_odd(ed, ty) { limb_type(width) } else { ty };
+                let limb = if ed.is_odd(ty) { limb_type(width) } else { ty };
                 limbs[0] = if is_signed {
                     ed.resize_signed(limbs[0], limb)
                 } else {

@@ -11,6 +11,7 @@ use dxilc_ir::{
     TypeData, Value,
 };
 use dxilc_spec::DxOp;
+use smallvec::SmallVec;
 
 use crate::edit::{Editor, Values};
 use crate::flatten::depends_on_active_lanes;
@@ -193,18 +194,21 @@ fn apply(ed: &mut Editor, rule: Rule, call: &mut Call) -> Values {
         Rule::Op(op, constants) => {
             let wanted = call.results.first().copied().unwrap_or(Type::I32);
             let mut run = |mut operands: Values| {
-                operands.extend(constants.iter().map(|&constant| ed.i32(constant)));
+                constants.iter().for_each(|&constant| operands.push(ed.i32(constant)));
                 let result = ed.op_for(op, wanted, &operands);
                 match ed.cx.types.member_count(ed.ty(result)) {
                     Some(count) => (0..count).map(|index| ed.field(result, index)).collect(),
                     None => Values::from_slice(&[result]),
                 }
             };
-            let mut results =
-                match arguments.len() + constants.len() == op.info().class.params.len() {
-                    true => by_field(&lanes.map(|lane| run(row(lane))).collect::<Vec<_>>()),
-                    false => run(arguments.iter().flatten().copied().collect()),
-                };
+            let is_per_lane = arguments.len() + constants.len() == op.info().class.params.len();
+            let mut results = match lanes.len() {
+                1 => run(row(0)),
+                _ if is_per_lane => {
+                    by_field(&lanes.map(|lane| run(row(lane))).collect::<SmallVec<[_; 4]>>())
+                }
+                _ => run(arguments.iter().flatten().copied().collect()),
+            };
             results.truncate(call.results.len());
             results
         }

@@ -136,8 +136,7 @@ pub(super) fn load_raw(ed: &mut Editor, call: &mut Call) -> Values {
     let mut lanes: Values = places.iter().map(|&(pointer, ty)| ed.load(ty, pointer, 0)).collect();
     // This load is dead unless its status is read.
     let first = places.first().map(|it| it.1).filter(|&ty| ed.width(ty) == 32);
-    let probe =
-        load_words(ed, call.scalar(0), coordinates, first.unwrap_or(Type::I32), lanes.len());
+    let probe = load_words(ed, call.scalar(0), coordinates, first.unwrap_or(Type::I32));
     lanes.push(status(ed, probe));
     lanes
 }

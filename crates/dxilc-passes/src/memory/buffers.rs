@@ -1,13 +1,13 @@
 //! Resources as memory. Neighbouring scalars within a block share one load or store.
 
-use dxilc_ir::{BinaryOp, Op, Origin, Type, Value};
+use dxilc_ir::{BinaryOp, Inst, Op, Origin, Type, Value};
 use dxilc_spec::{DxOp, ResourceClass, ResourceKind};
 
 use super::rearrange::{Rearranged, rearrange};
 use super::split::{self, Atomic, Memory};
 use super::texel::{Texel, padded};
 use super::{Access, alignment, atomics, term_alignment};
-use crate::edit::{Address, Editor, Values};
+use crate::edit::{Address, Census, Editor, Values};
 use crate::resources::Shape;
 
 /// How many recent loads a new one may join.
@@ -144,18 +144,34 @@ fn lane_mask(ed: &mut Editor, count: usize) -> Value {
     ed.int(Type::I8, (1 << count.clamp(1, 4)) - 1)
 }
 
-/// Loads up to four scalars from a raw or structured buffer.
-pub(crate) fn load_words(
-    ed: &mut Editor,
-    handle: Value,
-    at: [Value; 2],
-    ty: Type,
-    count: usize,
-) -> Value {
+/// Makes each raw load fetch no more components than are used.
+pub(crate) fn trim_loads(ed: &mut Editor) {
+    let is_load =
+        |ed: &Editor, inst: Inst| matches!(ed.body[inst].op, Op::Dx(DxOp::RawBufferLoad, _));
+    let insts = ed.has(Census::RAW_LOADS).then(|| ed.body.insts().collect::<Vec<_>>());
+    for inst in insts.unwrap_or_default() {
+        let (load, count) =
+            match (ed.body[inst].op, ed.body.operands(inst).first().and_then(|it| it.as_inst())) {
+                (Op::ExtractValue(lane @ 1..4), Some(load)) if is_load(ed, load) => {
+                    (load, lane as usize + 1)
+                }
+                _ if is_load(ed, inst) => (inst, 1),
+                _ => continue,
+            };
+        if load == inst
+            || ed.bits(ed.body.operands(load)[3]).is_some_and(|mask| mask >> (count - 1) == 0)
+        {
+            ed.body.operands_mut(load)[3] = lane_mask(ed, count);
+        }
+    }
+}
+
+/// Loads four scalars from a raw or structured buffer; see [`trim_loads`].
+pub(crate) fn load_words(ed: &mut Editor, handle: Value, at: [Value; 2], ty: Type) -> Value {
     if !ed.target.shader_model.at_least(6, 2) {
         return ed.dx(DxOp::BufferLoad, ty, &[handle, at[0], at[1]]);
     }
-    let (mask, align) = (lane_mask(ed, count), ed.i32(ed.bytes(ty)));
+    let (mask, align) = (lane_mask(ed, 4), ed.i32(ed.bytes(ty)));
     ed.dx(DxOp::RawBufferLoad, ty, &[handle, at[0], at[1], mask, align])
 }
 
@@ -299,16 +315,10 @@ impl Resource<'_> {
         let Some((result, lane)) = near.into_iter().find(|it| it.1 < 4) else {
             let result = self.open_load(address.clone(), ty, |start| {
                 let (handle, at) = raw_coordinates(ed, start);
-                load_words(ed, handle, at, ty, 1)
+                load_words(ed, handle, at, ty)
             });
             return ed.field(result, 0);
         };
-        if let Some(load) = result.as_inst()
-            && let Some(&mask) = ed.body.operands(load).get(3)
-            && ed.bits(mask).is_some_and(|mask| mask >> lane == 0)
-        {
-            ed.body.operands_mut(load)[3] = lane_mask(ed, lane as usize + 1);
-        }
         ed.field(result, lane)
     }
 }

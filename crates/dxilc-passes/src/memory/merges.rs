@@ -7,7 +7,7 @@ use dxilc_ir::{CastOp, EntityRef, Inst, Op, Result, SecondaryMap, Type, TypeData
 use dxilc_spec::OpTraits;
 use rustc_hash::FxHashMap;
 
-use crate::edit::{Editor, Values, gcd};
+use crate::edit::{Census, Editor, Values, gcd};
 
 /// Which merges to remove.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +59,7 @@ pub(crate) fn resolve_merges(ed: &mut Editor, which: Origins) -> Result<bool> {
                 _ => false,
             }
     };
-    if !ed.body.insts().any(|inst| is_merge(ed, inst)) {
+    if !ed.has(Census::MERGES) || !ed.body.insts().any(|inst| is_merge(ed, inst)) {
         return Ok(false);
     }
     let cfg = dxilc_ir::Cfg::new(ed.body);

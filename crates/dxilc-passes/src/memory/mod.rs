@@ -12,13 +12,13 @@ use dxilc_ir::{CastOp, Inst, Op, Result, Type, Value};
 use dxilc_spec::{BarrierMode, DxOp, Effects, Stages};
 
 use self::buffers::Buffers;
-pub(crate) use self::buffers::load_words;
+pub(crate) use self::buffers::{load_words, trim_loads};
 pub(crate) use self::merges::{Origins, resolve_merges};
 pub(crate) use self::objects::Objects;
 use self::split::Memory;
 pub(crate) use self::texel::Texel;
 use crate::Level;
-use crate::edit::{Address, Editor};
+use crate::edit::{Address, Census, Editor};
 
 /// A load, store or atomic.
 struct Access {
@@ -66,6 +66,9 @@ pub(crate) fn lower_accesses(ed: &mut Editor, objects: &mut Objects) -> Result<(
     let mut buffers = Buffers::default();
     let is_fragment = ed.target.level == Level::Fragment;
     objects.start_function();
+    if !ed.has(Census::ACCESSES) {
+        return Ok(());
+    }
     ed.rewrite_all(|ed, inst| {
         let op = ed.body[inst].op;
         if let Some(access) = Access::of(ed, inst) {
@@ -93,6 +96,7 @@ pub(crate) fn lower_accesses(ed: &mut Editor, objects: &mut Objects) -> Result<(
         match (op, ed.body.operands(inst)) {
             // A lowered `cmpxchg` is only its old value.
             (Op::ExtractValue(0), &[old]) if ed.width(ed.ty(old)) > 0 => ed.body.replace(inst, old),
+            (Op::ExtractValue(_), &[old]) if ed.width(ed.ty(old)) > 0 => {}
             _ if is_fragment => ed.keep(inst),
             (Op::Fence, _) => fence(ed),
             (Op::Cast(CastOp::PtrToInt), &[pointer]) => {

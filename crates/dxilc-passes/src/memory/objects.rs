@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Access;
 use super::split::{Atomic, Memory};
-use crate::edit::{Address, Editor, gcd};
+use crate::edit::{Address, Census, Editor, gcd};
 use crate::{GROUPSHARED, Target};
 
 /// Groupshared memory is scarce, so above this size narrow units are packed into words.
@@ -78,6 +78,9 @@ fn key(root: Value, function: u32) -> (Value, u32) {
 impl Objects {
     pub(crate) fn survey(&mut self, ed: &mut Editor) -> Result<()> {
         self.surveyed += 1;
+        if !ed.has(Census::VARIABLES) {
+            return Ok(());
+        }
         let entry = ed.body.entry();
         for (block, &inst) in ed
             .body

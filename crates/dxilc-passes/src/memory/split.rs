@@ -73,7 +73,7 @@ pub(super) fn load(
     if unit == ty && align >= ed.bytes(ty).min(4) {
         return memory.read(ed, at, unit);
     }
-    let mut parts = Vec::new();
+    let mut parts = smallvec::SmallVec::<[_; 4]>::new();
     for (start, length) in pieces(ed.bytes(ty), align, ed.bytes(unit)) {
         let address = at.moved(start);
         let part = if length == ed.bytes(unit) {

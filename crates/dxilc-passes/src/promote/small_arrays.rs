@@ -5,13 +5,16 @@ use dxilc_ir::{Inst, Op, Result, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::Statics;
-use crate::edit::{Address, Editor, Leaf};
+use crate::edit::{Address, Census, Editor, Leaf};
 
 /// The size of the largest vector of words.
 const SMALL_BYTES: u32 = 16;
 
 /// Tells whether anything changed.
 pub(crate) fn index_by_select(ed: &mut Editor, statics: Statics) -> Result<bool> {
+    if !ed.has(Census::VARIABLES) {
+        return Ok(false);
+    }
     let mut verdicts = FxHashMap::default();
     let mut indexed_object = |ed: &mut Editor, inst: Inst| {
         if !matches!(ed.body[inst].op, Op::Load | Op::Store) {

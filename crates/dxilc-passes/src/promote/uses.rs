@@ -5,7 +5,7 @@ use dxilc_ir::{
 };
 
 use super::Stage;
-use crate::edit::Editor;
+use crate::edit::{Census, Editor};
 
 /// Which static variables belong to the function alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,13 +70,14 @@ impl Uses {
             (Stage::Scalars(statics), Some(global)) => statics.initializer(ed, global).is_some(),
             _ => false,
         };
-        ed.body.insts().any(|inst| match ed.body[inst].op {
-            Op::Alloca(_) => true,
-            Op::Load | Op::Store | Op::Offset(_) | Op::Cast(CastOp::AddrSpace) => {
-                ed.body.operands(inst).first().is_some_and(is_static)
-            }
-            _ => false,
-        })
+        ed.has(Census::VARIABLES)
+            && ed.body.insts().any(|inst| match ed.body[inst].op {
+                Op::Alloca(_) => true,
+                Op::Load | Op::Store | Op::Offset(_) | Op::Cast(CastOp::AddrSpace) => {
+                    ed.body.operands(inst).first().is_some_and(is_static)
+                }
+                _ => false,
+            })
     }
 
     pub(super) fn new(ed: &Editor, order: &[Block], stage: Stage) -> Self {

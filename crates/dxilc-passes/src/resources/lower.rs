@@ -6,7 +6,7 @@ use dxilc_spec::{DxOp, OpType, ResourceClass, SamplerKind};
 use rustc_hash::FxHashMap;
 
 use super::{Bindings, Place, registers};
-use crate::edit::Editor;
+use crate::edit::{Census, Editor};
 
 /// A binding that the code uses.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ struct Used {
     declared: Option<(u32, Binding)>,
 }
 
-/// First [`Self::survey`] each function, then [`Self::declare`], then [`Self::lower`] each.
+/// First [`Self::survey`] each function, then [`Self::declare`], then use a [`Self::maker`] for each.
 pub(crate) struct Handles<'a> {
     bindings: &'a Bindings,
     used: Vec<Option<Used>>,
@@ -34,7 +34,10 @@ impl<'a> Handles<'a> {
 
     /// Notes which resources a function uses, and what their types do not tell.
     pub(crate) fn survey(&mut self, ed: &mut Editor) -> Result<()> {
-        let is_relevant = |&inst: &Inst| matches!(ed.body[inst].op, Op::Handle(_) | Op::Dx(..));
+        let is_relevant = |&inst: &Inst| match ed.body[inst].op {
+            Op::Dx(op, _) => op.info().class.params.iter().any(|param| param.1 == OpType::Handle),
+            op => matches!(op, Op::Handle(_)),
+        };
         for inst in ed.body.insts().filter(is_relevant).collect::<Vec<_>>() {
             ed.origin = ed.body[inst].origin;
             let Op::Dx(op, _) = ed.body[inst].op else {
@@ -112,34 +115,54 @@ impl<'a> Handles<'a> {
         Ok(())
     }
 
-    pub(crate) fn lower(&self, ed: &mut Editor) -> Result<()> {
-        let varying = varying_values(ed);
-        let mut hoisted = Vec::new();
-        let mut constants = FxHashMap::default();
-        ed.rewrite(&ed.body.layout.clone(), |ed, inst| {
-            let value = match (ed.body[inst].op, ed.body.operands(inst)) {
-                (Op::NonUniform, &[value]) => value,
-                (Op::Handle(number), &[index, is_marked]) => {
-                    let Some(used) = &self.used[number as usize] else { return };
-                    let is_single = used.declared.is_some_and(|it| it.1.size == 1);
-                    if is_single || index.as_const().is_some() {
-                        let index = if is_single { Value::ZERO } else { index };
-                        *constants.entry((number, index)).or_insert_with(|| {
-                            let start = ed.body.blocks[ed.block].len();
-                            let handle = create(ed, used, index, false);
-                            hoisted.extend(ed.body.blocks[ed.block].drain(start..));
-                            handle
-                        })
-                    } else {
-                        create(ed, used, index, is_marked != Value::FALSE || varying[inst])
-                    }
-                }
-                _ => return ed.keep(inst),
-            };
-            ed.body.replace(inst, value);
-        })?;
-        ed.prepend(hoisted);
-        Ok(())
+    pub(crate) fn maker(&self, ed: &Editor) -> HandleMaker<'_> {
+        let varying =
+            if ed.has(Census::NON_UNIFORM) { varying_values(ed) } else { SecondaryMap::new() };
+        HandleMaker {
+            used: &self.used,
+            varying,
+            constants: FxHashMap::default(),
+            hoisted: Vec::new(),
+        }
+    }
+}
+
+/// Makes the handles of one function.
+pub(crate) struct HandleMaker<'a> {
+    used: &'a [Option<Used>],
+    varying: SecondaryMap<Inst, bool>,
+    constants: FxHashMap<(u32, Value), Value>,
+    /// The code for handles at constant indices, which belongs at the start of the function.
+    pub hoisted: Vec<Inst>,
+}
+
+impl HandleMaker<'_> {
+    /// Keeps an instruction, unless it is a handle or a marker.
+    #[inline]
+    pub(crate) fn visit(&mut self, ed: &mut Editor, inst: Inst) {
+        let value = match (ed.body[inst].op, ed.body.operands(inst)) {
+            (Op::NonUniform, &[value]) => value,
+            (Op::Handle(number), &[index, is_marked]) => {
+                self.make(ed, number, index, is_marked != Value::FALSE || self.varying[inst])
+            }
+            _ => return ed.keep(inst),
+        };
+        ed.body.replace(inst, value);
+    }
+
+    fn make(&mut self, ed: &mut Editor, number: u32, index: Value, is_non_uniform: bool) -> Value {
+        let Some(used) = &self.used[number as usize] else { return index };
+        let is_single = used.declared.is_some_and(|it| it.1.size == 1);
+        let index = if is_single { Value::ZERO } else { index };
+        if index.as_const().is_none() {
+            return create(ed, used, index, is_non_uniform);
+        }
+        *self.constants.entry((number, index)).or_insert_with(|| {
+            let start = ed.body.blocks[ed.block].len();
+            let handle = create(ed, used, index, false);
+            self.hoisted.extend(ed.body.blocks[ed.block].drain(start..));
+            handle
+        })
     }
 }
 
@@ -157,7 +180,7 @@ fn varying_values(ed: &Editor) -> SecondaryMap<Inst, bool> {
     let mut pending: Vec<Inst> =
         ed.body.insts().filter(|&it| ed.body[it].op == Op::NonUniform).collect();
     let mut uses: Vec<(Inst, Inst)> = Vec::new();
-    for user in ed.body.insts().take(if pending.is_empty() { 0 } else { usize::MAX }) {
+    for user in ed.body.insts() {
         uses.extend(ed.body.operands(user).iter().filter_map(|it| Some((it.as_inst()?, user))));
     }
     uses.sort_unstable();

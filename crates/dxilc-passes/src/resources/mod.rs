@@ -8,7 +8,7 @@ use dxilc_dxil::Binding;
 use dxilc_ir::{Global, Op, Origin, Type, Value};
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::lower::Handles;
+pub(crate) use self::lower::{HandleMaker, Handles};
 pub(crate) use self::shape::{Shape, Shapes};
 use crate::edit::{Editor, Values};
 use crate::intrinsics::Call;

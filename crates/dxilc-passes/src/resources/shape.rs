@@ -4,6 +4,7 @@ use dxilc_dxil::ResourceType;
 use dxilc_ir::{Layouts, Op, Type, TypeData, Value};
 use dxilc_spec::{ComponentType, ResourceClass, ResourceKind, SamplerKind};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::edit::Editor;
 
@@ -139,7 +140,7 @@ impl Editor<'_> {
             return known;
         }
         let mut differs = false;
-        let members: Vec<Type> = self.cx.types.children(ty).collect();
+        let members: SmallVec<[Type; 8]> = self.cx.types.children(ty).collect();
         let mut member = |ty: Type| {
             let is_bytes = self.cx.types.member(ty, 0) == Some(Type::I8)
                 && matches!(self.cx.types[ty], TypeData::Array { .. });
@@ -150,7 +151,7 @@ impl Editor<'_> {
             differs |= inner_differs;
             laid_out
         };
-        let members: Vec<Type> = members.into_iter().map(&mut member).collect();
+        let members: SmallVec<[Type; 8]> = members.into_iter().map(&mut member).collect();
         let laid_out = match self.cx.types[ty] {
             TypeData::Struct { .. } => self.cx.types.tuple(&members),
             _ => self.cx.types.array(members[0], count),

@@ -41,8 +41,13 @@ struct Scalarizer<'a> {
     phis: Vec<Inst>,
 }
 
+#[inline]
 fn is_compound(ed: &Editor, ty: Type) -> bool {
-    ed.cx.types.member_count(ed.described(ty)).is_some()
+    match ed.cx.types[ty] {
+        TypeData::Vector { .. } | TypeData::Array { .. } | TypeData::Struct { .. } => true,
+        TypeData::Target { .. } => ed.described(ty) != ty,
+        _ => false,
+    }
 }
 
 impl<'a> Scalarizer<'a> {
@@ -52,9 +57,28 @@ impl<'a> Scalarizer<'a> {
     }
 
     fn visit(&mut self, ed: &mut Editor, inst: Inst) {
-        let (InstData { op, ty, .. }, operands) = (ed.body[inst], ed.operands(inst));
-        let is_scalar = !is_compound(ed, ty)
-            && (op == Op::Phi || !operands.iter().any(|&it| is_compound(ed, ed.ty(it))));
+        let (op, ty) = (ed.body[inst].op, ed.body[inst].ty);
+        let is_scalar = match op {
+            Op::Call(_) | Op::Dx(..) | Op::Return | Op::ExtractElement | Op::ExtractValue(_) => {
+                false
+            }
+            _ if is_compound(ed, ty) => false,
+            Op::Store | Op::Cast(_) => {
+                !ed.body.operands(inst).iter().any(|&it| is_compound(ed, ed.ty(it)))
+            }
+            _ => true,
+        };
+        if is_scalar {
+            match may_be_illegal(ed, op, ty)
+                .then(|| legal_scalar(ed, op, ty, &ed.operands(inst)))
+                .flatten()
+            {
+                Some(value) => ed.body.replace(inst, value),
+                None => _ = ed.keep_or_fold(inst),
+            }
+            return;
+        }
+        let operands = ed.operands(inst);
         let lanes = match (op, &operands[..]) {
             (Op::Call(callee), _) if self.intrinsics.is_known(ed.cx, callee) => {
                 self.expand_call(ed, inst)
@@ -70,13 +94,6 @@ impl<'a> Scalarizer<'a> {
                 Values::from_slice(&[old, ed.eq(old, expected)])
             }
             (Op::Dx(..) | Op::Call(_) | Op::Return, _) => return self.keep_whole(ed, inst),
-            _ if is_scalar => {
-                match legal_scalar(ed, op, ty, &operands) {
-                    Some(value) => ed.body.replace(inst, value),
-                    None => _ = ed.keep_or_fold(inst),
-                }
-                return;
-            }
             (Op::Load, &[pointer]) => self.load(ed, inst, pointer),
             (Op::Store, &[pointer, value]) => return self.store(ed, inst, pointer, value),
             (Op::Phi, _) => self.start_phi(ed, inst),
@@ -88,7 +105,8 @@ impl<'a> Scalarizer<'a> {
 
     fn expand_call(&mut self, ed: &mut Editor, call: Inst) -> Values {
         let operands = ed.operands(call);
-        let arguments: Vec<Values> = operands.iter().map(|&it| self.lanes(ed, it)).collect();
+        let arguments: smallvec::SmallVec<[Values; 6]> =
+            operands.iter().map(|&it| self.lanes(ed, it)).collect();
         let results = self.lane_types(ed, ed.body[call].ty);
         self.intrinsics.expand(ed, call, &arguments, &results)
     }
@@ -246,6 +264,17 @@ fn packed_form(ed: &mut Editor, ty: Type) -> Option<Type> {
     let bits = width.saturating_mul(count);
     let fits = ed.is_within(bits as usize, ed.target.limits.integer_bits, "integer_bits");
     fits.then(|| ed.cx.types.int(bits))
+}
+
+#[inline]
+fn may_be_illegal(ed: &Editor, op: Op, ty: Type) -> bool {
+    match op {
+        Op::Binary(_) => ed.width(ty) >= 64,
+        _ => matches!(
+            op,
+            Op::FNeg | Op::Freeze | Op::Gep(_) | Op::ICmp(_) | Op::Cast(CastOp::IntToPtr)
+        ),
+    }
 }
 
 /// What stands in for an operation on scalars that the later passes do not take.

@@ -31,7 +31,7 @@ pub(super) fn tidy(ed: &mut Editor) -> bool {
         flow.blocks[block].is_header =
             sources.last().is_some_and(|&it| cfg.is_retreating(it, block));
     }
-    for &block in cfg.order().iter().rev().filter(|_| ed.optimizes()).collect::<Vec<_>>() {
+    for &block in if ed.optimizes() { cfg.order() } else { &[] }.iter().rev() {
         ed.block = block;
         while flow.absorb_next(ed, FLATTENED / 16) || flow.speculate(ed) || flow.skip_empty(ed) {}
     }
@@ -42,9 +42,11 @@ pub(super) fn tidy(ed: &mut Editor) -> bool {
         while is_left(&flow, block) && flow.absorb_next(ed, usize::MAX) {}
     }
     let layout: Vec<Block> = cfg.order().iter().copied().filter(|&it| is_left(&flow, it)).collect();
-    ed.settle_phis(&layout, |source| flow.owner(source));
-    ed.body.layout = layout;
-    ed.body.sweep();
+    if layout.len() < cfg.order().len() {
+        ed.settle_phis(&layout, |source| flow.owner(source));
+        ed.body.layout = layout;
+        ed.body.sweep();
+    }
     flow.has_moved_code
 }
 

@@ -1,8 +1,8 @@
 //! One walk that folds every instruction, numbers values, and follows constant branches.
 
-use dxilc_ir::{Block, Cfg, Dominators, Inst, InstData, Op, Result, SecondaryMap, Value};
+use dxilc_ir::{Block, Cfg, Dominators, Inst, Op, Result, SecondaryMap, Value};
 
-use super::{Numbering, prune};
+use super::Numbering;
 use crate::edit::Editor;
 
 /// Tells whether another walk would find more.
@@ -25,7 +25,7 @@ pub(super) fn propagate(ed: &mut Editor) -> Result<bool> {
     ed.numbering = None;
     walked?;
     if walk.has_cut_edges {
-        prune(ed, &Cfg::new(ed.body));
+        ed.order_blocks();
     }
     // What comes round a loop, or along an edge that was cut later, is known only now.
     let mut has_more = false;
@@ -96,14 +96,14 @@ impl Walk<'_> {
         if self.exits[ed.block] == Exits::None {
             return;
         }
-        let (InstData { op, ty, .. }, block) = (ed.body[inst], ed.block);
+        let (op, block) = (ed.body[inst].op, ed.block);
         if matches!(op, Op::Branch | Op::Select) {
             self.apply_fact(ed, inst);
         }
         let folded = match op {
             Op::Branch | Op::Switch => return self.visit_branch(ed, inst),
             Op::Phi => only_value(ed, inst, |source| self.is_open(source, block)),
-            _ => ed.fold(op, ty, &ed.operands(inst)),
+            _ => ed.fold_inst(inst),
         };
         let value = folded.unwrap_or_else(|| ed.keep_unless_repeated(inst));
         if value != inst.into() {
