@@ -12,8 +12,12 @@ use crate::{Entry, Options, Program, WaveSize, symbols};
 
 pub(crate) use signatures::NO_SIGNATURES;
 
-/// The stages with state for which LLVM IR has no attribute.
-const UNDESCRIBED: Stages = Stages::PRIMITIVES.union(Stages::MESH).union(Stages::NODE);
+/// The stages that need no state or payload, for which LLVM IR has neither attributes nor intrinsics.
+const DESCRIBED: Stages = Stages::COMPUTE
+    .union(Stages::VERTEX)
+    .union(Stages::PIXEL)
+    .union(Stages::RAY_GENERATION)
+    .union(Stages::INTERSECTION);
 
 impl Program {
     /// Describes a whole shader or library in modern IR. Its resources are for passes to add.
@@ -98,11 +102,11 @@ impl Program {
         let (function, stage) = (&cx.functions[entry.function], entry.stage);
         let (result, params) = cx.types.signature(function.ty);
         let is_range = entry.wave_size.is_some_and(|size| size.max != 0);
-        let reason = if UNDESCRIBED.has(stage) {
-            format!("is a {stage} shader, whose state LLVM IR has no way to describe")
-        } else if stage == Stage::Library {
-            "has no stage: `library` is none".to_owned()
-        } else if result != Type::VOID || !(params.is_empty() || Stages::RAY_TRACING.has(stage)) {
+        let reason = if !DESCRIBED.has(stage) {
+            format!(
+                "is of the {stage} stage, whose state or payload LLVM IR has no way to describe"
+            )
+        } else if result != Type::VOID || !params.is_empty() {
             "must take no parameters and return void".to_owned()
         } else if Stages::THREAD_GROUPS.has(stage) && entry.num_threads == [0; 3] {
             "lacks the attribute \"hlsl.numthreads\"".to_owned()

@@ -23,10 +23,9 @@ impl Program {
         self.check_bindings(&module.cx)?;
         self.resolve_io(module)?;
         remove_uncalled_declarations(module, |_| true);
-        self.set_target(&mut module.cx);
+        self.declare_symbols(&mut module.cx, true);
         pointers::type_pointers(module)?;
-        self.measure_payloads(module);
-        self.declare_symbols(&mut module.cx);
+        self.set_target(&mut module.cx);
         if self.is_library() {
             self.use_resource_variables(module)?;
         }
@@ -46,7 +45,7 @@ impl Program {
         lower::check_not_lowered(&module.cx)?;
         self.check_entry_count(&module.cx)?;
         self.resolve_io(module)?;
-        self.declare_symbols(&mut module.cx);
+        self.declare_symbols(&mut module.cx, false);
         self.record_flags(module);
         self.replace_metadata(module, true)
     }

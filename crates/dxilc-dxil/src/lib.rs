@@ -49,6 +49,7 @@ pub use layout::{Shape, Variable};
 pub use lower::{Lowered, lower};
 pub use metadata::Fields;
 pub use pack::{Conflict, Registers};
+pub use pointers::bytes_behind;
 pub use program::{Options, Program};
 pub use raise::raise;
 pub use resource::{Binding, Resource, ResourceType, Resources};

@@ -1,10 +1,10 @@
 //! In a library, handles come from variables, so that a linker can bind them anew.
 
 use dxilc_ir::{
-    BinaryOp, CastOp, ConstKind, Context, Global, GlobalVariable, Inst, InstFlags, Layouts, Module,
-    Notes, Op, Result, Type, Value,
+    BinaryOp, CastOp, ConstKind, Context, Global, GlobalVariable, Inst, InstFlags, Module, Notes,
+    Op, Result, Type, Value,
 };
-use dxilc_spec::{DxOp, OpType, Stage, Stages};
+use dxilc_spec::{DxOp, OpType};
 
 use crate::edit::Editor;
 use crate::metadata::NodeBuilder;
@@ -31,24 +31,6 @@ impl Program {
             })?;
         }
         Ok(())
-    }
-
-    /// Takes the sizes of payloads and attributes from the types that code gives them.
-    pub(crate) fn measure_payloads(&mut self, module: &Module) {
-        let cx = &module.cx;
-        let has_payload = Stages::RAY_TRACING | Stages::AMPLIFICATION;
-        for entry in self.entries.iter_mut().filter(|entry| has_payload.has(entry.stage)) {
-            let mut layouts = Layouts::new(cx);
-            let mut size = |ty| cx.types.pointee(ty).map_or(0, |ty| layouts.size(cx, ty));
-            let body = &module.bodies[entry.function];
-            let mut types = body.params.iter().map(|&param| body[param].ty);
-            let dispatched = body.insts().find_map(|inst| match body[inst].op {
-                Op::Dx(DxOp::DispatchMesh, ty) if entry.stage == Stage::Amplification => Some(ty),
-                _ => None,
-            });
-            entry.payload_size = dispatched.or_else(|| types.next()).map_or(0, &mut size);
-            entry.attribute_size = types.next().map_or(0, size);
-        }
     }
 }
 

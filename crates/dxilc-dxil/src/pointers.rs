@@ -1,11 +1,11 @@
 //! Gives every pointer its pointee, as LLVM 3.7 demands.
 //!
-//! Objects have their types, and so have the addresses computed from them. Only a parameter's
-//! pointee is a choice: it is what the function first accesses through it.
+//! Objects have their types, and so have the addresses computed from them. A parameter points
+//! to an array of words, as passes leave it.
 
 use dxilc_ir::{
-    AttributeValue, Body, CastOp, Cfg, Const, ConstKind, Context, Error, Func, Inst, InstFlags,
-    MdData, Module, Op, Result, Type, TypeData, Value,
+    AttributeTarget, AttributeValue, Body, CastOp, Cfg, Const, ConstKind, Context, Error, Func,
+    Inst, InstFlags, Layouts, MdData, Module, Op, Result, Type, TypeData, Value,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -13,13 +13,13 @@ use smallvec::SmallVec;
 use crate::edit::Editor;
 
 pub(crate) fn type_pointers(module: &mut Module) -> Result<()> {
-    module.cx.typed_pointers = true;
     let Module { cx, bodies } = module;
     let present: SmallVec<[Func; 8]> =
         cx.functions.keys().filter(|&func| !cx.functions[func].removed).collect();
     for &func in &present {
         type_parameters(cx, func, &mut bodies[func])?;
     }
+    cx.typed_pointers = true;
     let mut constants = TypedConstants::default();
     for &func in &present {
         let body = &mut bodies[func];
@@ -27,7 +27,6 @@ pub(crate) fn type_pointers(module: &mut Module) -> Result<()> {
             use Op::*;
             matches!(body[inst].op, Load | Store | AtomicRmw(_) | CmpXchg | Call(_))
                 || is_opaque(cx, body[inst].ty)
-                || matches!(body[inst].op, Dx(_, overload) if is_opaque(cx, overload))
         };
         if body.insts().any(touches_memory) {
             let (cfg, mut editor) = (Cfg::new(body), Editor::new(cx, body));
@@ -45,6 +44,20 @@ fn is_opaque(cx: &Context, ty: Type) -> bool {
     matches!(cx.types[ty], TypeData::Pointer { pointee: None, .. })
 }
 
+/// How many bytes a pointer parameter leads to, if its attributes tell.
+pub fn bytes_behind(cx: &Context, layouts: &mut Layouts, func: Func, index: usize) -> Option<u32> {
+    let (notes, target) = (cx.functions[func].notes, AttributeTarget::Param(index as u32));
+    let mut values = ["byval", "sret", "dereferenceable"]
+        .into_iter()
+        .filter_map(|it| cx.attribute(notes, target, it));
+    let bytes = values.find_map(|value| match value {
+        AttributeValue::Type(ty) => Some(layouts.size(cx, ty)),
+        AttributeValue::Int(bytes) => u32::try_from(bytes).ok(),
+        _ => None,
+    });
+    bytes.map(|bytes| bytes.max(1))
+}
+
 fn type_parameters(cx: &mut Context, func: Func, body: &mut Body) -> Result<()> {
     let (result, params) = cx.types.signature(cx.functions[func].ty);
     if is_opaque(cx, result) {
@@ -54,31 +67,23 @@ fn type_parameters(cx: &mut Context, func: Func, body: &mut Body) -> Result<()> 
     if !params.iter().any(|&param| is_opaque(cx, param)) {
         return Ok(());
     }
-    let mut pointees = vec![None; params.len()];
-    for attribute in &cx.notes(cx.functions[func].notes).attributes {
-        if let (dxilc_ir::AttributeTarget::Param(index), AttributeValue::Type(ty)) =
-            (attribute.target, attribute.value)
-            && let Some(pointee) = pointees.get_mut(index as usize)
-        {
-            *pointee = Some(ty);
-        }
-    }
+    let (mut params, mut layouts) = (params.to_vec(), Layouts::new(cx));
+    let mut accessed = vec![None; params.len()];
     for inst in body.insts() {
         if let Some(pointee) = accessed_type(cx, body, inst)
             && let Some(Op::Param(index)) = body.operands(inst)[0].as_inst().map(|it| body[it].op)
         {
-            pointees[index as usize].get_or_insert(pointee);
+            accessed[index as usize] = Some(pointee);
         }
     }
-    let mut params = params.to_vec();
-    for (param, pointee) in params.iter_mut().zip(pointees) {
-        if let TypeData::Pointer { space, pointee: None } = cx.types[*param] {
-            *param = cx.pointer_to(pointee.unwrap_or(Type::I32), space);
+    for (index, ty) in params.iter_mut().enumerate() {
+        let TypeData::Pointer { space, pointee: None } = cx.types[*ty] else { continue };
+        let words = bytes_behind(cx, &mut layouts, func, index).map_or(1, |it| it.div_ceil(4));
+        let pointee = accessed[index].unwrap_or_else(|| cx.types.array(Type::I32, words));
+        *ty = cx.types.pointer(space, Some(pointee));
+        if let Some(&param) = body.params.get(index) {
+            body[param].ty = *ty;
         }
-    }
-    for (index, &ty) in params.iter().enumerate().take(body.params.len()) {
-        let param = body.params[index];
-        body[param].ty = ty;
     }
     cx.functions[func].ty = cx.types.function(result, &params);
     Ok(())
@@ -193,25 +198,6 @@ impl TypedConstants {
         }
         if let Some(pointee) = accessed_type(editor.cx, editor.body, inst) {
             convert_operand(editor, inst, 0, pointee);
-        }
-        match editor.body[inst].op {
-            Op::Call(callee) => {
-                for index in 0..editor.body.operands(inst).len() {
-                    let (_, params) = editor.cx.types.signature(editor.cx.functions[callee].ty);
-                    if let Some(pointee) =
-                        params.get(index).and_then(|&it| editor.cx.types.pointee(it))
-                    {
-                        convert_operand(editor, inst, index, pointee);
-                    }
-                }
-            }
-            Op::Dx(op, overload) if is_opaque(editor.cx, overload) => {
-                let mut types =
-                    editor.body.operands(inst).iter().map(|&it| editor.body.type_of(editor.cx, it));
-                let pointer = types.find(|&ty| editor.cx.types.pointee(ty).is_some());
-                editor.body[inst].op = Op::Dx(op, pointer.unwrap_or(overload));
-            }
-            _ => {}
         }
         if is_opaque(editor.cx, editor.body[inst].ty) {
             editor.body[inst].ty = result_type(editor.cx, editor.body, inst)?;

@@ -57,12 +57,13 @@ fn member(fields: Fields) -> Result<FieldAnnotation> {
 
 impl Program {
     /// Gives each resource its symbol: `undef` of a pointer to its class.
-    pub(crate) fn declare_symbols(&mut self, cx: &mut Context) {
+    pub(crate) fn declare_symbols(&mut self, cx: &mut Context, typed_pointers: bool) {
         if self.resources.is_empty() {
             return;
         }
         let mut builder = SymbolBuilder {
-            layouts: Layouts::natural(),
+            layouts: Layouts::new(cx),
+            natural: Layouts::natural(),
             cx,
             descriptions: &self.descriptions,
             annotations: &mut self.annotations,
@@ -73,7 +74,7 @@ impl Program {
         for resource in self.resources.iter_mut().filter(|resource| resource.symbol.is_none()) {
             let class = builder.class(resource);
             let ty = resource.array_of(builder.cx, class);
-            let pointer = builder.cx.pointer_to(ty, 0);
+            let pointer = builder.cx.types.pointer(0, typed_pointers.then_some(ty));
             resource.symbol = Some(builder.cx.undef(pointer));
         }
     }
@@ -113,7 +114,9 @@ impl ResourceType {
 
 struct SymbolBuilder<'a> {
     cx: &'a mut Context,
+    /// Those of the input, which hold for cbuffers, and those of structured buffers.
     layouts: Layouts,
+    natural: Layouts,
     descriptions: &'a Descriptions,
     annotations: &'a mut Annotations,
     /// The result for each struct of the input.
@@ -141,18 +144,21 @@ impl SymbolBuilder<'_> {
                 self.cbuffer(resource, contents)
             }
             ResourceKind::StructuredBuffer => {
-                let contents =
-                    stated.unwrap_or_else(|| self.cx.types.array(Type::I32, ty.size / 4));
-                let element = self.convert(contents);
+                // Reflection takes the stride from the type, so plain words stand in where that would differ.
+                let element = stated
+                    .map(|it| self.convert(it))
+                    .filter(|&it| self.natural.size(self.cx, it) == ty.size);
+                let element =
+                    element.unwrap_or_else(|| self.cx.types.array(Type::I32, ty.size / 4));
                 let name = ["class.", prefix, name, "<", self.type_name(element), ">"].concat();
                 self.wrap(&name, "h", element, ty.size)
             }
             kind if kind.is_typed() => {
                 let element = self.typed_element(resource);
                 let name = ["class.", prefix, name, "<", &self.cx.overload_suffix(element), ">"];
-                self.define(&name.concat(), &[element], false)
+                self.define(&name.concat(), &[element])
             }
-            _ => self.define(&["struct.", prefix, name].concat(), &[Type::I32], false),
+            _ => self.define(&["struct.", prefix, name].concat(), &[Type::I32]),
         }
     }
 
@@ -183,7 +189,7 @@ impl SymbolBuilder<'_> {
 
     /// An annotated struct of one field.
     fn wrap(&mut self, name: &str, field: &str, element: Type, size: u32) -> Type {
-        let ty = self.define(name, &[element], false);
+        let ty = self.define(name, &[element]);
         let component_type = component_type(self.cx, element);
         let field =
             FieldAnnotation { name: field.to_owned(), component_type, ..Default::default() };
@@ -194,15 +200,13 @@ impl SymbolBuilder<'_> {
     }
 
     /// The struct with these fields and this name, or a name like it if that is taken.
-    fn define(&mut self, name: &str, fields: &[Type], packed: bool) -> Type {
+    fn define(&mut self, name: &str, fields: &[Type]) -> Type {
         let mut candidate = self.cx.strings.intern(name);
         loop {
             let ty = self.cx.types.named(candidate);
             match &self.cx.types[ty] {
-                TypeData::Opaque(_) => return self.cx.types.define(candidate, fields, packed),
-                TypeData::Struct { fields: its, packed: is_packed, .. }
-                    if **its == *fields && *is_packed == packed =>
-                {
+                TypeData::Opaque(_) => return self.cx.types.define(candidate, fields, false),
+                TypeData::Struct { fields: its, packed: false, .. } if **its == *fields => {
                     return ty;
                 }
                 _ => self.renamed += 1,
@@ -239,6 +243,12 @@ impl SymbolBuilder<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Before version 23, clang also spells gaps as arrays of bytes.
+    fn is_padding(&self, ty: Type) -> bool {
+        self.target(ty, "dx.Padding").is_some()
+            || matches!(self.cx.types[ty], TypeData::Array { element: Type::I8, .. })
     }
 
     /// The struct inside clang 21's `dx.Layout`; any other type is itself.
@@ -302,7 +312,7 @@ impl SymbolBuilder<'_> {
         let (mut types, mut fields) = (SmallVec::<[Type; 16]>::new(), Vec::new());
         for index in 0..self.cx.types.member_count(plain).unwrap_or(0) {
             let member = self.cx.types.member(plain, index);
-            let Some(member) = member.filter(|&it| self.target(it, "dx.Padding").is_none()) else {
+            let Some(member) = member.filter(|&it| !self.is_padding(it)) else {
                 continue;
             };
             let member = self.convert(member);
@@ -319,8 +329,7 @@ impl SymbolBuilder<'_> {
             fields.push(field);
         }
         let size = stated.first().copied().unwrap_or_else(|| self.layouts.size(self.cx, plain));
-        let packed = matches!(self.cx.types[plain], TypeData::Struct { packed: true, .. });
-        let converted = self.define(name, &types, packed);
+        let converted = self.define(name, &types);
         self.annotations.entry(converted).or_insert(StructAnnotation { size, fields });
         converted
     }

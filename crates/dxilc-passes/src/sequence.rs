@@ -42,13 +42,7 @@ pub fn legalize(
     let mut had_locals = false;
     run.each("promote", |ed, _| promote(ed, Stage::Whole).map(|any| had_locals |= any))?;
     run.each("scalarize", |ed, _| scalarize::scalarize(ed, &mut intrinsics))?;
-    run.each("optimize", |ed, index| {
-        optimize(
-            ed,
-            if roots[index].is_entry { Statics::All } else { Statics::Handles },
-            had_locals,
-        )
-    })?;
+    run.each("optimize", |ed, index| optimize(ed, roots[index].statics, had_locals))?;
     run.each("merges", |ed, _| {
         finish::cut_needless_ties(ed);
         let has_changed =
@@ -56,10 +50,11 @@ pub fn legalize(
         if has_changed { simplify(ed, 2) } else { Ok(()) }
     })?;
     let mut objects = Objects::default();
-    run.each("memory", |ed, _| objects.survey(ed))?;
+    run.each("memory", |ed, index| objects.survey(ed, roots[index].func))?;
     run.each("memory", |ed, _| memory::lower_accesses(ed, &mut objects))?;
     run.each("integers", |ed, _| integers::legalize_integers(ed))?;
     run.each("simplify", |ed, _| simplify(ed, 3).map(|()| memory::trim_loads(ed)))?;
+    run.each("constructors", |ed, index| roots[index].check_effects(ed))?;
     let handles = run.declare_resources(&intrinsics, program)?;
     let mut break_flag = None;
     run.each("finish", |ed, index| {
@@ -67,6 +62,7 @@ pub fn legalize(
         finish::finish(ed, result, handles.maker(ed), &mut break_flag)
     })?;
     run.hand_back();
+    roots.iter().for_each(|root| module.cx.functions[root.func].removed = root.is_probe);
     module.cx.globals.values_mut().take(old_globals).for_each(|global| global.removed = true);
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! From the input's functions to one reducible body for each entry and export.
 
+mod boundary;
 mod convergence;
 mod import;
 mod inline;
@@ -42,6 +43,12 @@ pub(crate) fn flatten(
         let mut summary = Summary { size: module.bodies[func].inst_count(), ..summaries[func] };
         let origin = module.cx.functions[func].origin;
         let mut ed = Editor::new(&mut module.cx, &mut module.bodies[func], shared);
+        boundary::copy_values(&mut ed, func);
+        if ed.target.is_library() {
+            boundary::copy_arguments(&mut ed, |ed, callee| {
+                !summaries[callee].is_done && !intrinsics.is_known(ed.cx, callee)
+            })?;
+        }
         let mut wave_ops = Vec::new();
         for &block in &ed.body.layout {
             for &inst in &ed.body.blocks[block] {

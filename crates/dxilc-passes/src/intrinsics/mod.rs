@@ -127,6 +127,10 @@ impl Intrinsics {
     }
 }
 
+pub(crate) fn is_intrinsic(name: &str) -> bool {
+    identify(name).is_some()
+}
+
 fn identify(name: &str) -> Option<Entry> {
     if let Some(mangled) = name.strip_prefix("_ZN6__dxil") {
         let (length, rest) = mangled.split_at(mangled.find(|it: char| !it.is_ascii_digit())?);

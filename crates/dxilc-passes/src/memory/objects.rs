@@ -4,7 +4,8 @@
 //! that. Otherwise the object is one array of the largest unit that divides all its accesses.
 
 use dxilc_ir::{
-    Const, ConstKind, GlobalVariable, Inst, InstFlags, Linkage, Op, Ordering, Result, Type, Value,
+    Const, ConstKind, Func, GlobalVariable, Inst, InstFlags, Linkage, Op, Ordering, Result, Type,
+    Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -34,8 +35,10 @@ struct Object {
     uses: Vec<Use>,
     /// Every variable offset is a multiple of this.
     step: u32,
-    /// Code that we cannot see has its address.
+    /// Code that we cannot see has its address, so it is an array of words.
     escapes: bool,
+    /// Of what a parameter points to, if its attributes tell.
+    stated_size: Option<u32>,
     /// By the offset of their first element. Empty until the first access is lowered.
     arrays: Vec<Array>,
     first_address: Option<u32>,
@@ -76,8 +79,15 @@ fn key(root: Value, function: u32) -> (Value, u32) {
 }
 
 impl Objects {
-    pub(crate) fn survey(&mut self, ed: &mut Editor) -> Result<()> {
+    pub(crate) fn survey(&mut self, ed: &mut Editor, func: Func) -> Result<()> {
         self.surveyed += 1;
+        for (index, &param) in ed.body.params.iter().enumerate() {
+            if ed.cx.types.address_space(ed.body[param].ty) == Some(0) {
+                let stated_size = dxilc_dxil::bytes_behind(ed.cx, ed.layouts, func, index);
+                let object = Object { escapes: true, stated_size, ..Object::default() };
+                self.all.insert((param.into(), self.surveyed), object);
+            }
+        }
         if !ed.has(Census::VARIABLES) {
             return Ok(());
         }
@@ -150,14 +160,13 @@ impl Objects {
         super::lower(ed, &mut array, access);
     }
 
-    /// Keeps a call or a return, with each pointer to the element that now stands in its place.
+    /// Keeps a call or a return, with each pointer to the array that now stands in its place.
     pub(super) fn pass_pointers(&mut self, ed: &mut Editor, inst: Inst) {
         for (index, pointer) in ed.operands(inst).into_iter().enumerate() {
             if ed.is_reference(ed.ty(pointer)) {
                 let address = ed.address(pointer);
-                let element =
-                    self.array(ed, &address).and_then(|array| array.pointer(ed, &address));
-                let cause = "only a pointer to a variable can pass to or from another library";
+                let element = self.array(ed, &address).and_then(|array| array.variable);
+                let cause = "a resource cannot pass to or from another library";
                 let element = element.unwrap_or_else(|| ed.refuse(ed.ty(pointer), cause));
                 ed.body.operands_mut(inst)[index] = element;
             }
@@ -190,7 +199,7 @@ fn plan(ed: &mut Editor, root: Value, object: &mut Object, locals: &mut Vec<Inst
     let is_parameter = matches!(ed.definition(root), Some((Op::Param(_), _)));
     let size = match ed.object_type(root) {
         Some(ty) => ed.size(ty).max(1),
-        None if is_parameter => u32::MAX,
+        None if is_parameter && object.escapes => parameter_size(ed, object),
         None => return Vec::new(),
     };
     let space =
@@ -199,26 +208,26 @@ fn plan(ed: &mut Editor, root: Value, object: &mut Object, locals: &mut Vec<Inst
         let name = &ed.cx.strings[global.name];
         ed.refuse(Type::I32, format!("the variable `{name}` is declared, but not defined"));
     }
-    if !is_parameter && !ed.is_within(size as usize, ed.target.limits.object_bytes, "object_bytes")
-    {
+    if !ed.is_within(size as usize, ed.target.limits.object_bytes, "object_bytes") {
         return Vec::new();
     }
     let step = if object.step == 0 { size } else { object.step };
     let start_of = |it: &Use| i64::from(it.constant).rem_euclid(step.into()) as u32;
     object.uses.sort_by_key(start_of);
-    let is_split = !object.escapes && !is_parameter && can_split(ed, &object.uses, step, space);
+    let is_split = !object.escapes && can_split(ed, &object.uses, step, space);
     let groups: Vec<&[Use]> = match is_split {
         true => object.uses.chunk_by(|a, b| start_of(a) == start_of(b)).collect(),
         false => vec![&object.uses],
     };
     let mut arrays = Vec::new();
     for &uses in &groups {
-        let unit = unit_of(ed, uses, is_split, space, size);
+        let unit =
+            if object.escapes { Type::I32 } else { unit_of(ed, uses, is_split, space, size) };
         let (start, step) = if is_split { (start_of(&uses[0]), step) } else { (0, ed.bytes(unit)) };
         let len = size.saturating_sub(start).div_ceil(step).max(1);
         let is_native = unit.is_float() || (unit != Type::I1 && ed.is_native_width(ed.width(unit)));
         let element = if is_native { unit } else { Type::I32 };
-        let is_indexed = !is_split || object.step != 0 || is_parameter;
+        let is_indexed = !is_split || object.step != 0;
         let (variable, table, is_volatile) = (None, None, false);
         let mut array = Array {
             start,
@@ -235,7 +244,6 @@ fn plan(ed: &mut Editor, root: Value, object: &mut Object, locals: &mut Vec<Inst
         let is_needed = space == GROUPSHARED || object.escapes || uses.iter().any(|it| it.is_read);
         if is_parameter {
             array.variable = Some(root);
-            array.len = u32::MAX;
         } else if is_needed {
             let first = global.as_ref().and_then(|it| it.initializer);
             let is_fixed = space == 0 && !object.escapes;
@@ -246,6 +254,22 @@ fn plan(ed: &mut Editor, root: Value, object: &mut Object, locals: &mut Vec<Inst
         arrays.push(array);
     }
     arrays
+}
+
+/// Without an attribute that tells, it is as far as the function reaches.
+fn parameter_size(ed: &mut Editor, object: &Object) -> u32 {
+    let end = |it: &Use| u32::try_from(it.constant).ok()?.checked_add(ed.bytes(it.ty));
+    let reached = object.uses.iter().try_fold(0, |size, it| Some(end(it)?.max(size)));
+    object
+        .stated_size
+        .or(reached.filter(|_| object.step == 0))
+        .unwrap_or_else(|| {
+            let cause =
+                "an export can index a pointer only if it is `dereferenceable`, `byval` or `sret`";
+            ed.refuse(Type::I32, cause);
+            0
+        })
+        .max(1)
 }
 
 /// Whether the accesses fall into classes by `offset % step`, each of which is one whole unit.
@@ -401,14 +425,11 @@ impl Array {
         if ed.bits(index).is_some_and(|index| index >= self.len.into()) {
             return None;
         }
-        Some(match self.len {
-            _ if !self.is_indexed => variable,
-            u32::MAX => ed.emit(Op::Gep(self.element), ed.ty(variable), &[variable, index]),
-            _ => {
-                let ty = self.variable_type(ed);
-                ed.emit(Op::Gep(ty), ed.ty(variable), &[variable, Value::ZERO, index])
-            }
-        })
+        if !self.is_indexed {
+            return Some(variable);
+        }
+        let ty = self.variable_type(ed);
+        Some(ed.emit(Op::Gep(ty), ed.ty(variable), &[variable, Value::ZERO, index]))
     }
 
     fn access(&self, ed: &mut Editor, op: Op, ty: Type, operands: &[Value]) -> Inst {

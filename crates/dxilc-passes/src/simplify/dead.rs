@@ -5,7 +5,7 @@ use dxilc_spec::{Effects, OpTraits};
 
 use crate::edit::Editor;
 
-fn has_effects(body: &Body, inst: Inst) -> bool {
+pub(crate) fn has_effects(body: &Body, inst: Inst) -> bool {
     match body[inst].op {
         Op::Store | Op::AtomicRmw(_) | Op::CmpXchg | Op::Fence | Op::Call(_) => true,
         Op::Load => body[inst].flags.contains(InstFlags::VOLATILE),

@@ -273,7 +273,7 @@ declare {float, i1} @llvm.dx.resource.load.typedbuffer(target("dx.TypedBuffer", 
 
 ;--- nine UAV registers
 ; RUN: dxilc opt %s -passes=print-dx-shader-flags -disable-output
-target triple = "dxil-pc-shadermodel6.6-library"
+target triple = "dxil-pc-shadermodel6.6-compute"
 ; CHECK: Function f : 0x00008000
 define float @f() {
   %h = call target("dx.TypedBuffer", float, 1, 0, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 9, i32 0, ptr null)

@@ -44,7 +44,7 @@ define void @main(i32 %id) "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 
 ;--- a stage that IR cannot describe
 ; RUN: not dxilc %s
-; CHECK: error: the entry `main` is a geometry shader, whose state
+; CHECK: error: the entry `main` is of the geometry stage, whose state
 target triple = "dxil-pc-shadermodel6.0-geometry"
 define void @main() "hlsl.shader"="geometry" {
   ret void

@@ -6,7 +6,7 @@
 ; RUN: dxilc info %t | PARTS
 ; PARTS: Parts: SFI0 8, RDAT {{\d+}}, STAT
 ; CHECK: [[MANY:@\S+]] = external constant [3 x %"class.RWStructuredBuffer<int>"]
-; CHECK: define void @put(i32 {{.*}}, i32* {{.*}})
+; CHECK: define void @put(i32 {{.*}}, [1 x i32]* {{.*}})
 ; CHECK: getelementptr inbounds {{.*}} [[MANY]], i32 0,
 ; CHECK: @"dx.op.createHandleForLib.class.RWStructuredBuffer<int>"(i32 160,
 ; CHECK: !{null, !"", null, !
@@ -14,7 +14,7 @@
 target triple = "dxil-pc-shadermodel6.3-library"
 @many.name = private constant [5 x i8] c"many\00"
 @one.name = private constant [4 x i8] c"one\00"
-define void @put(i32 %i, ptr %out) "hlsl.export" {
+define void @put(i32 %i, ptr %out) {
   %v = load i32, ptr %out
   %many = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 4, i32 3, i32 %i, ptr @many.name)
   %many.at = call ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0) %many, i32 0)
@@ -40,7 +40,7 @@ declare ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0), i32)
 target triple = "dxil-pc-shadermodel6.6-library"
 @many.name = private constant [5 x i8] c"many\00"
 @one.name = private constant [4 x i8] c"one\00"
-define void @put(i32 %i, ptr %out) "hlsl.export" {
+define void @put(i32 %i, ptr %out) {
   %v = load i32, ptr %out
   %many = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 4, i32 3, i32 %i, ptr @many.name)
   %many.at = call ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0) %many, i32 0)
@@ -58,18 +58,85 @@ declare ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0), i32)
 !dx.valver = !{!0}
 !0 = !{i32 1, i32 8}
 
-;--- the sizes of a payload and of attributes
+;--- pointers cross the boundary as arrays of words
 ; RUN: dxilc %s
-; CHECK: !{i32 8, i32 10, i32 6, i32 20, i32 7, i32 8,
 target triple = "dxil-pc-shadermodel6.3-library"
-%Payload = type { <4 x float>, float }
-%Hit = type { float, float }
-define void @hit(ptr %payload, ptr %attributes) "hlsl.shader"="closesthit" {
-  %from = getelementptr %Hit, ptr %attributes, i32 0, i32 1
-  %to = getelementptr %Payload, ptr %payload, i32 0, i32 1
-  %v = load float, ptr %from
-  store float %v, ptr %to
+%Pair = type { float, i32 }
+; CHECK: define float @relay([4 x i32]* dereferenceable(16) %0, i32 %1)
+; CHECK: [[COPY:%\d+]] = alloca [2 x i32]
+; CHECK: getelementptr [4 x i32], [4 x i32]* %0, i32 0,
+; CHECK: call void @update([2 x i32]* [[COPY]], <2 x float> <float 1.0
+; CHECK: store i32
+; CHECK: declare void @update([2 x i32]* dereferenceable(8), <2 x float>)
+define float @relay(ptr dereferenceable(16) %pairs, i32 %i) {
+  %pair = getelementptr %Pair, ptr %pairs, i32 %i
+  call void @update(ptr %pair, <2 x float> <float 1.0, float 2.0>)
+  %first = load float, ptr %pair
+  ret float %first
+}
+declare void @update(ptr dereferenceable(8), <2 x float>)
+!dx.valver = !{!0}
+!0 = !{i32 1, i32 8}
+
+;--- an indexed pointer of unknown size
+; RUN: not dxilc %s
+; CHECK: error: an export can index a pointer only if it is `dereferenceable`
+target triple = "dxil-pc-shadermodel6.3-library"
+define float @pick(ptr %all, i32 %i) {
+  %at = getelementptr float, ptr %all, i32 %i
+  %value = load float, ptr %at
+  ret float %value
+}
+
+;--- a byval argument is the callee's own
+; RUN: dxilc %s
+; CHECK: ret i32 8
+target triple = "dxil-pc-shadermodel6.3-library"
+define internal i32 @bump(ptr byval(i32) %copy) {
+  %old = load i32, ptr %copy
+  store i32 100, ptr %copy
+  ret i32 %old
+}
+define i32 @twice() {
+  %value = alloca i32
+  store i32 4, ptr %value
+  %a = call i32 @bump(ptr byval(i32) %value)
+  %b = call i32 @bump(ptr byval(i32) %value)
+  %sum = add i32 %a, %b
+  ret i32 %sum
+}
+!dx.valver = !{!0}
+!0 = !{i32 1, i32 8}
+
+;--- a constructor must not run again at each call of an export
+; RUN: not dxilc %s
+; CHECK: case.ll:8:3: error: a library with exports cannot initialize a variable that they use
+target triple = "dxil-pc-shadermodel6.3-library"
+@count = internal global i32 0
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
+define internal void @start() {
+  store i32 5, ptr @count
   ret void
+}
+define i32 @next() {
+  %old = atomicrmw add ptr @count, i32 1 monotonic
+  ret i32 %old
+}
+
+;--- a constructor for variables that no export uses
+; RUN: dxilc %s
+; CHECK: define i32 @one()
+; CHECK-NEXT: ret i32 1
+; CHECK-NOT: @start
+target triple = "dxil-pc-shadermodel6.3-library"
+@count = internal global i32 0
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
+define internal void @start() {
+  store i32 5, ptr @count
+  ret void
+}
+define i32 @one() {
+  ret i32 1
 }
 !dx.valver = !{!0}
 !0 = !{i32 1, i32 8}
