@@ -20,5 +20,5 @@ void main(uint index : SV_GroupIndex) {
     moved[index] = particles[index];
     counted[1][counted[1].IncrementCounter()] = image.SampleLevel(smooth, float2(0, 0), 0).xy;
     log_words.Store(0, words.Load(4) + table[index].y);
-    totals[7][index] = WaveActiveSum(1);
+    totals[7][index] = WaveActiveSum(int(index));
 }

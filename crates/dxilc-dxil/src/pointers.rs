@@ -64,7 +64,7 @@ fn type_parameters(cx: &mut Context, func: Func, body: &mut Body) -> Result<()> 
         let why = format!("`{}` returns a pointer, which DXIL cannot", cx.function_name(func));
         return Err(Error::new(cx.functions[func].origin, why));
     }
-    if !params.iter().any(|&param| is_opaque(cx, param)) {
+    if body.layout.is_empty() || !params.iter().any(|&param| is_opaque(cx, param)) {
         return Ok(());
     }
     let (mut params, mut layouts) = (params.to_vec(), Layouts::new(cx));
@@ -81,9 +81,8 @@ fn type_parameters(cx: &mut Context, func: Func, body: &mut Body) -> Result<()> 
         let words = bytes_behind(cx, &mut layouts, func, index).map_or(1, |it| it.div_ceil(4));
         let pointee = accessed[index].unwrap_or_else(|| cx.types.array(Type::I32, words));
         *ty = cx.types.pointer(space, Some(pointee));
-        if let Some(&param) = body.params.get(index) {
-            body[param].ty = *ty;
-        }
+        let param = body.params[index];
+        body[param].ty = *ty;
     }
     cx.functions[func].ty = cx.types.function(result, &params);
     Ok(())
@@ -199,11 +198,31 @@ impl TypedConstants {
         if let Some(pointee) = accessed_type(editor.cx, editor.body, inst) {
             convert_operand(editor, inst, 0, pointee);
         }
+        if let Op::Call(callee) = editor.body[inst].op {
+            type_callee(editor.cx, editor.body, inst, callee)?;
+        }
         if is_opaque(editor.cx, editor.body[inst].ty) {
             editor.body[inst].ty = result_type(editor.cx, editor.body, inst)?;
         }
         Ok(())
     }
+}
+
+/// A declaration takes the pointers that its first call passes.
+fn type_callee(cx: &mut Context, body: &Body, call: Inst, callee: Func) -> Result<()> {
+    let passed: SmallVec<[Type; 8]> =
+        body.operands(call).iter().map(|&it| body.type_of(cx, it)).collect();
+    let (result, params) = cx.types.signature(cx.functions[callee].ty);
+    if params.iter().any(|&param| is_opaque(cx, param)) {
+        cx.functions[callee].ty = cx.types.function(result, &passed);
+    } else if !passed.starts_with(params) {
+        let why = format!(
+            "`{}` is given pointers to objects of different sizes",
+            cx.function_name(callee)
+        );
+        return Err(Error::new(body[call].origin, why));
+    }
+    Ok(())
 }
 
 fn result_type(cx: &mut Context, body: &Body, inst: Inst) -> Result<Type> {

@@ -32,7 +32,8 @@ pub(crate) fn compile(
     if options.reflection {
         let types =
             timings.time("reflection", || write_bitcode(&program.reflection_module(lowered)))?;
-        let before_hash_and_code = parts.len() - 2;
+        let before_hash_and_code =
+            parts.iter().take_while(|it| ![FourCc::HASH, FourCc::DXIL].contains(&it.name)).count();
         parts.insert(
             before_hash_and_code,
             Part::new(FourCc::STAT, program.program_part(&types).to_bytes()),

@@ -1,17 +1,62 @@
 //! The copies that passing a pointer implies: of `byval` arguments, and to and from other libraries.
 //!
 //! A pointer that crosses a library's boundary leads to an array of words, whose length follows
-//! from the parameter's attributes. Both sides can tell that without knowing each other's code.
+//! from the parameter's attributes. Without one, each side goes by the type that it uses.
 
 use dxilc_dxil::bytes_behind;
 use dxilc_ir::{
-    AttributeTarget, AttributeValue, Func, Inst, Op, Result, SecondaryMap, Type, Value,
+    Attribute, AttributeTarget, AttributeValue, Func, Inst, Op, Result, SecondaryMap, Type,
+    TypeData, Value,
 };
 
 use crate::edit::Editor;
 
 fn has(ed: &Editor, func: Func, index: usize, name: &str) -> Option<AttributeValue> {
     ed.cx.attribute(ed.cx.functions[func].notes, AttributeTarget::Param(index as u32), name)
+}
+
+/// The type of a parameter that is passed by value.
+fn by_value(ed: &Editor, func: Func, index: usize) -> Option<Type> {
+    let AttributeValue::Type(ty) = has(ed, func, index, "byval")? else { return None };
+    // Clang 21 marks `out` and `inout` arrays `noalias byval`, and expects to see their changes.
+    let is_array = matches!(ed.cx.types[ty], TypeData::Array { .. });
+    Some(ty).filter(|_| !is_array || has(ed, func, index, "noalias").is_none())
+}
+
+/// Makes the pointer parameters of an export `dereferenceable` as far as its types reach.
+pub(super) fn state_sizes(ed: &mut Editor, func: Func) {
+    let mut sizes = vec![0; ed.body.params.len()];
+    for inst in ed.body.insts() {
+        let operands = ed.body.operands(inst);
+        let (pointers, bytes) = match ed.body[inst].op {
+            Op::Gep(ty) if operands.len() > 2 && ed.bits(operands[1]) == Some(0) => {
+                (&operands[..1], ed.layouts.size(ed.cx, ty))
+            }
+            _ if is_copy(ed, inst) => (&operands[..2], ed.bits(operands[2]).unwrap_or(0) as u32),
+            _ => continue,
+        };
+        for &pointer in pointers {
+            if let Some((Op::Param(index), _)) = ed.definition(pointer) {
+                sizes[index as usize] = bytes.max(sizes[index as usize]);
+            }
+        }
+    }
+    for (index, bytes) in sizes.into_iter().enumerate() {
+        if bytes > 0 && bytes_behind(ed.cx, ed.layouts, func, index).is_none() {
+            let mut notes = ed.cx.notes(ed.cx.functions[func].notes).clone();
+            notes.attributes.push(Attribute {
+                target: AttributeTarget::Param(index as u32),
+                name: ed.cx.strings.intern("dereferenceable"),
+                value: AttributeValue::Int(bytes.into()),
+            });
+            ed.cx.functions[func].notes = ed.cx.intern_notes(notes);
+        }
+    }
+}
+
+fn is_copy(ed: &Editor, inst: Inst) -> bool {
+    matches!(ed.body[inst].op, Op::Call(it) if ed.cx.function_name(it).starts_with("llvm.memcpy"))
+        && ed.body.operands(inst).len() > 2
 }
 
 fn copy(ed: &mut Editor, to: Value, from: Value, bytes: u32) -> Inst {
@@ -24,7 +69,7 @@ fn copy(ed: &mut Editor, to: Value, from: Value, bytes: u32) -> Inst {
 /// Gives a function its own copy of each `byval` argument that it may change.
 pub(super) fn copy_values(ed: &mut Editor, func: Func) {
     for index in 0..ed.body.params.len() {
-        let Some(AttributeValue::Type(ty)) = has(ed, func, index, "byval") else { continue };
+        let Some(ty) = by_value(ed, func, index) else { continue };
         let old = ed.body.params[index];
         if is_only_read(ed, old) {
             continue;
@@ -52,9 +97,7 @@ fn is_only_read(ed: &Editor, pointer: Inst) -> bool {
     }
     ed.body.insts().all(|inst| {
         let (op, operands) = (ed.body[inst].op, ed.body.operands(inst));
-        let is_copy =
-            matches!(op, Op::Call(it) if ed.cx.function_name(it).starts_with("llvm.memcpy"));
-        let others = if is_copy { &operands[..operands.len().min(1)] } else { operands };
+        let others = if is_copy(ed, inst) { &operands[..1] } else { operands };
         op == Op::Load || is_derived[inst] || !others.iter().any(|it| leads_there(&is_derived, it))
     })
 }
@@ -82,9 +125,11 @@ pub(super) fn copy_arguments(
 fn pass_in_words(ed: &mut Editor, call: Inst, callee: Func, index: usize) -> Option<Inst> {
     let pointer = ed.body.operands(call)[index];
     let space = ed.cx.types.address_space(ed.ty(pointer))?;
-    let Some(bytes) = bytes_behind(ed.cx, ed.layouts, callee, index).filter(|_| space == 0) else {
-        let cause = "a pointer can pass to another library only in address space 0, and only to a \
-            parameter that is `dereferenceable`, `byval` or `sret`";
+    let stated = bytes_behind(ed.cx, ed.layouts, callee, index);
+    let mut whole = || ed.object_type(pointer).map(|ty| ed.size(ty).max(1));
+    let Some(bytes) = stated.or_else(&mut whole).filter(|_| space == 0) else {
+        let cause = "a pointer can pass to another library only in address space 0, and only if it is \
+            a whole variable's or its parameter is `dereferenceable`, `byval` or `sret`";
         ed.refuse(Type::I32, cause);
         return None;
     };
@@ -96,6 +141,7 @@ fn pass_in_words(ed: &mut Editor, call: Inst, callee: Func, index: usize) -> Opt
         let fill = copy(ed, local.into(), pointer, bytes);
         ed.keep(fill);
     }
-    let is_unchanged = ["byval", "readonly"].iter().any(|it| has(ed, callee, index, it).is_some());
+    let is_unchanged =
+        by_value(ed, callee, index).is_some() || has(ed, callee, index, "readonly").is_some();
     (!is_unchanged).then(|| copy(ed, pointer, local.into(), bytes))
 }

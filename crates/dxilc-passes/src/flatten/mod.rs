@@ -45,6 +45,7 @@ pub(crate) fn flatten(
         let mut ed = Editor::new(&mut module.cx, &mut module.bodies[func], shared);
         boundary::copy_values(&mut ed, func);
         if ed.target.is_library() {
+            boundary::state_sizes(&mut ed, func);
             boundary::copy_arguments(&mut ed, |ed, callee| {
                 !summaries[callee].is_done && !intrinsics.is_known(ed.cx, callee)
             })?;

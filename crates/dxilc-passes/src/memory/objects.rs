@@ -256,20 +256,17 @@ fn plan(ed: &mut Editor, root: Value, object: &mut Object, locals: &mut Vec<Inst
     arrays
 }
 
-/// Without an attribute that tells, it is as far as the function reaches.
+/// As far as its attributes say, or as the function reaches at constant offsets.
 fn parameter_size(ed: &mut Editor, object: &Object) -> u32 {
-    let end = |it: &Use| u32::try_from(it.constant).ok()?.checked_add(ed.bytes(it.ty));
-    let reached = object.uses.iter().try_fold(0, |size, it| Some(end(it)?.max(size)));
-    object
-        .stated_size
-        .or(reached.filter(|_| object.step == 0))
-        .unwrap_or_else(|| {
-            let cause =
-                "an export can index a pointer only if it is `dereferenceable`, `byval` or `sret`";
-            ed.refuse(Type::I32, cause);
-            0
-        })
-        .max(1)
+    if object.stated_size.is_none()
+        && (object.step != 0 || object.uses.iter().any(|it| it.constant < 0))
+    {
+        let cause =
+            "an export can index a pointer only if it is `dereferenceable`, `byval` or `sret`";
+        ed.refuse(Type::I32, cause);
+    }
+    let end = |it: &Use| (it.constant.max(0) as u32).saturating_add(ed.bytes(it.ty));
+    object.uses.iter().map(end).fold(object.stated_size.unwrap_or(1), u32::max)
 }
 
 /// Whether the accesses fall into classes by `offset % step`, each of which is one whole unit.

@@ -89,7 +89,7 @@ declare float @none() memory(none)
 ; CHECK: Function Attrs: readonly
 ; CHECK-NEXT: @reads
 declare float @reads(float) memory(read, inaccessiblemem: none)
-; CHECK: Function Attrs: argmemonly readonly
+; CHECK: Function Attrs: readonly argmemonly
 ; CHECK-NEXT: @arguments
 declare float @arguments(float) memory(argmem: read)
 ; CHECK: @writes(float){{$}}

@@ -6,7 +6,7 @@
 ; RUN: dxilc info %t | PARTS
 ; PARTS: Parts: SFI0 8, RDAT {{\d+}}, STAT
 ; CHECK: [[MANY:@\S+]] = external constant [3 x %"class.RWStructuredBuffer<int>"]
-; CHECK: define void @put(i32 {{.*}}, [1 x i32]* {{.*}})
+; CHECK: define void @put(i32, [1 x i32]*)
 ; CHECK: getelementptr inbounds {{.*}} [[MANY]], i32 0,
 ; CHECK: @"dx.op.createHandleForLib.class.RWStructuredBuffer<int>"(i32 160,
 ; CHECK: !{null, !"", null, !
@@ -62,7 +62,7 @@ declare ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0), i32)
 ; RUN: dxilc %s
 target triple = "dxil-pc-shadermodel6.3-library"
 %Pair = type { float, i32 }
-; CHECK: define float @relay([4 x i32]* dereferenceable(16) %0, i32 %1)
+; CHECK: define float @relay([4 x i32]* dereferenceable(16), i32)
 ; CHECK: [[COPY:%\d+]] = alloca [2 x i32]
 ; CHECK: getelementptr [4 x i32], [4 x i32]* %0, i32 0,
 ; CHECK: call void @update([2 x i32]* [[COPY]], <2 x float> <float 1.0
