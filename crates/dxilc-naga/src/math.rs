@@ -1,6 +1,6 @@
 //! WGSL's numeric built-in functions.
 
-use dxilc_ir::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Type, Value};
+use dxilc_ir::{BinaryOp, FloatPredicate, Type, Value};
 use dxilc_spec::ShaderModel;
 use naga::ScalarKind::{Float, Sint};
 use naga::{MathFunction, ScalarKind};
@@ -75,8 +75,9 @@ impl Code<'_> {
                 self.pair(fraction, whole)
             }
             (Frexp, &[x]) => {
-                let (fraction, exponent) = self.frexp(x);
-                self.pair(fraction, exponent)
+                let fields = [self.type_of(x), self.type_like(x, Type::I32)];
+                let result = self.cx.types.tuple(&fields);
+                self.intrinsic("llvm.frexp", result, &[x])
             }
             (Mix, &[x, y, weight]) => {
                 let weight = self.broadcast(weight, x);
@@ -173,31 +174,6 @@ impl Code<'_> {
         let ratio = self.div(above, below);
         let log = self.apply("llvm.log2", &[ratio]);
         self.with_float(BinaryOp::FMul, log, std::f64::consts::LN_2 / 2.0)
-    }
-
-    /// Reads the exponent from the bits. Subnormal `f32` and `f64` count as zero, as WGSL allows.
-    fn frexp(&mut self, x: Value) -> (Value, Value) {
-        let float = self.shape(x).0;
-        let (word, mantissa_bits, bias) = match float {
-            Type::F32 => (Type::I32, 23, 127),
-            Type::F64 => (Type::I64, 52, 1023),
-            _ => {
-                let wide = self.cast_lanes(CastOp::FpExt, x, Type::F32);
-                let (fraction, exponent) = self.frexp(wide);
-                return (self.cast_lanes(CastOp::FpTrunc, fraction, float), exponent);
-            }
-        };
-        let field: u64 = 2 * bias + 1;
-        let bits = self.cast_lanes(CastOp::Bitcast, x, word);
-        let shifted = self.with_int(BinaryOp::LShr, bits, mantissa_bits);
-        let biased = self.with_int(BinaryOp::And, shifted, field);
-        let is_zero = self.compare_int(IntPredicate::Eq, biased, 0);
-        let exponent = self.with_int(BinaryOp::Sub, biased, bias - 1);
-        let rest = self.with_int(BinaryOp::And, bits, !(field << mantissa_bits));
-        let fraction = self.with_int(BinaryOp::Or, rest, (bias - 1) << mantissa_bits);
-        let zero = self.int_like(bits, 0);
-        let [fraction, exponent] = [fraction, exponent].map(|it| self.select(is_zero, zero, it));
-        (self.cast_lanes(CastOp::Bitcast, fraction, float), self.resize(Sint, exponent, Type::I32))
     }
 
     fn smoothstep(&mut self, low: Value, high: Value, x: Value) -> Value {

@@ -118,6 +118,13 @@ impl Editor<'_> {
                 }
                 if self.bits(is_all)? == 0 { any } else { all }
             }
+            (DxOp::Frc, &[value]) if self.ty(value) == Type::F64 => {
+                let floor = self.round(DxOp::Round_ni, value);
+                self.fsub(value, floor)
+            }
+            (DxOp::Sqrt | DxOp::Rsqrt, &[value]) if self.ty(value) == Type::F64 => {
+                self.double_root(op, value)
+            }
             (DxOp::IsNaN | DxOp::IsInf | DxOp::IsFinite | DxOp::IsNormal, &[value]) => {
                 let lacks_half = !self.target.shader_model.at_least(6, 9);
                 match self.ty(value) {

@@ -44,6 +44,32 @@ impl Editor<'_> {
         })
     }
 
+    /// `Sqrt` or `Rsqrt` of a double, which DXIL lacks: that of a float, refined by Newton's method.
+    pub(crate) fn double_root(&mut self, op: DxOp, x: Value) -> Value {
+        // An even power of two is taken out, so that the rest fits a float.
+        let [fraction, exponent] = split_exponent(self, x);
+        self.exactly(|ed| {
+            let rest = build!(ed, (select (eq (and exponent 1) 0) fraction (fmul fraction 2.0)));
+            let (half, narrow) = (ed.ashr(exponent, 1), ed.resize_float(rest, Type::F32));
+            let [mut inverse, special] = [DxOp::Rsqrt, op]
+                .map(|op| build!(ed, (resize_float (unary op narrow) {Type::F64})));
+            for _ in 0..2 {
+                let error = build!(ed, (fsub (fmul (fmul rest inverse) inverse) 1.0));
+                inverse = build!(ed, (fsub inverse (fmul (fmul inverse 0.5) error)));
+            }
+            let (root, exponent) = if op == DxOp::Sqrt {
+                let root = ed.fmul(rest, inverse);
+                let negated = ed.fmul(root, -1.0);
+                let error = ed.op(DxOp::Fma, &[negated, root, rest]);
+                (build!(ed, (fadd root (fmul (fmul inverse 0.5) error))), half)
+            } else {
+                (inverse, ed.neg(half))
+            };
+            let factor = power_of_two(ed, Type::F64, exponent);
+            build!(ed, (select (and (ogt rest 0.25) (olt rest 4.0)) (fmul root factor) special))
+        })
+    }
+
     /// `minimum` or `maximum`, for which a NaN wins and -0 is below +0.
     pub(crate) fn strict_extreme(&mut self, op: DxOp, a: Value, b: Value) -> Value {
         strict_extreme(self, op, a, b)
