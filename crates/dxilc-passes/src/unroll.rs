@@ -143,7 +143,11 @@ impl<'a> Candidate<'a> {
         };
         let phis = ed.body.phis(header).to_vec();
         // Only what every iteration runs can decide the count.
-        let above = |&block: &Block| (block != header).then(|| dominators.parent(block));
+        let above = |&block: &Block| {
+            let inner = self.loops.innermost(block).filter(|&it| it != self.id);
+            let top = inner.map_or(block, |inner| self.loops.header(inner));
+            (block != header).then(|| dominators.parent(top))
+        };
         let mut spine: Vec<Block> = std::iter::successors(Some(last_common), above).collect();
         spine.retain(|&block| self.loops.innermost(block) == Some(self.id));
         spine.reverse();

@@ -21,7 +21,9 @@ pub(super) fn entry(name: &str) -> Option<Entry> {
 #[rustfmt::skip]
 fn generic(name: &str) -> Option<Entry> {
     Some(match name {
-        "assume" | "dbg" | "debugtrap" | "donothing" | "experimental.convergence"
+        // It gives nothing, but stays until vectors are split, since it bounds their indices.
+        "assume" => ("i", Whole(|_, _| Values::new())),
+        "dbg" | "debugtrap" | "donothing" | "experimental.convergence"
         | "experimental.noalias.scope.decl" | "fake.use" | "invariant.end" | "invariant.start"
         | "lifetime" | "prefetch" | "pseudoprobe" | "sideeffect" | "trap" | "var.annotation" => ("*", Ignore),
         "annotation" | "arithmetic.fence" | "canonicalize" | "expect" | "launder.invariant.group"

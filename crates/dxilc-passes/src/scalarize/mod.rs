@@ -1,6 +1,7 @@
 //! Splits every vector and aggregate into scalars, and expands intrinsics into DXIL ops.
 
 mod fragment;
+mod picking;
 mod transfer;
 mod vectors;
 
@@ -11,6 +12,7 @@ use dxilc_ir::{
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::fragment::expand_intrinsics_only;
+use self::picking::Picker;
 pub(crate) use self::transfer::{copy_memory, fill_memory};
 use crate::edit::{Editor, Leaf, Values};
 use crate::intrinsics::Intrinsics;
@@ -39,6 +41,7 @@ struct Scalarizer<'a> {
     /// How many operands name each instruction; counted only once a large value is met.
     use_counts: Option<SecondaryMap<Inst, u32>>,
     phis: Vec<Inst>,
+    picker: Picker,
 }
 
 #[inline]
@@ -52,8 +55,16 @@ fn is_compound(ed: &Editor, ty: Type) -> bool {
 
 impl<'a> Scalarizer<'a> {
     fn new(intrinsics: &'a mut Intrinsics) -> Self {
-        let (spans, leaves) = Default::default();
-        Self { intrinsics, spans, pool: Vec::new(), leaves, use_counts: None, phis: Vec::new() }
+        let (spans, leaves, picker) = Default::default();
+        Self {
+            intrinsics,
+            spans,
+            pool: Vec::new(),
+            leaves,
+            use_counts: None,
+            phis: Vec::new(),
+            picker,
+        }
     }
 
     fn visit(&mut self, ed: &mut Editor, inst: Inst) {
@@ -68,6 +79,7 @@ impl<'a> Scalarizer<'a> {
             }
             _ => true,
         };
+        self.picker.observe(ed, inst, is_scalar);
         if is_scalar {
             match may_be_illegal(ed, op, ty)
                 .then(|| legal_scalar(ed, op, ty, &ed.operands(inst)))

@@ -33,7 +33,7 @@ impl Scalarizer<'_> {
                     }
                     None if count > 0 => {
                         let lanes = self.lanes(ed, vector);
-                        ed.choose(index, &lanes)
+                        self.picker.pick(ed, vector, &lanes, index)
                     }
                     _ => ed.poison(ty),
                 };
