@@ -9,6 +9,7 @@ mod floats;
 mod flow;
 mod functions;
 mod integers;
+mod loops;
 mod memory;
 mod resources;
 mod threads;
@@ -61,6 +62,10 @@ enum Feature {
     Branches,
     Switches,
     Loops,
+    /// Variables in place of phis, as in unoptimized code.
+    NoPhis,
+    /// Most operands are constants, for the folder.
+    Constants,
     EarlyExits,
     Calls,
     Waves,
@@ -104,6 +109,7 @@ pub fn generate(mut choices: Choices) -> String {
         let chance = match feature {
             _ if feature == Feature::Native16 as u32 && shader_model < 2 => 0,
             _ if feature == Feature::Unoptimized as u32 => 25,
+            _ if feature == Feature::Constants as u32 => 20,
             // No token may be used in an irreducible cycle.
             _ if feature == Feature::Irreducible as u32
                 && features >> Feature::Tokens as u32 & 1 != 0 =>

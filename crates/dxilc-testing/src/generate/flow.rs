@@ -10,6 +10,8 @@ const MAX_STATEMENT_DEPTH: u32 = 4;
 pub(super) struct Join {
     label: String,
     phis: Vec<Value>,
+    /// The locals that stand in for the phis, if any do.
+    variables: Vec<Value>,
     /// For each edge, the block that it leaves and a value for each phi.
     edges: Vec<(String, Vec<Value>)>,
     /// The line that the phis replace, once the block is placed.
@@ -21,7 +23,7 @@ pub(super) type JoinId = usize;
 
 impl Join {
     pub(super) fn write_phis(&self, lines: &mut [String]) {
-        for (index, phi) in self.phis.iter().enumerate() {
+        for (index, phi) in self.phis.iter().enumerate().skip(self.variables.len()) {
             let edges = self
                 .edges
                 .iter()
@@ -33,17 +35,21 @@ impl Join {
 
 impl Generator<'_> {
     /// A join whose first phis have the given types.
-    fn join(&mut self, first: &[Ty]) -> JoinId {
+    pub(super) fn join(&mut self, first: &[Ty]) -> JoinId {
         let mut types = first.to_vec();
         types.extend((0..self.choices.below(3)).map(|_| self.any_type()));
         let phis = types.iter().map(|ty| Value::new(ty, self.fresh("%phi"))).collect();
         let label = self.fresh("join");
-        self.function.joins.push(Join { label, phis, edges: Vec::new(), line: 0 });
+        let has_no_phis = self.has(Feature::NoPhis);
+        let in_memory =
+            types.iter().take_while(|ty| has_no_phis && (ty.is_storable() || !ty.is_data()));
+        let variables = in_memory.map(|ty| self.alloca(ty)).collect();
+        self.function.joins.push(Join { label, phis, variables, edges: Vec::new(), line: 0 });
         self.function.joins.len() - 1
     }
 
     /// Makes values for a join's phis, and gives the operand of a terminator that goes there.
-    fn edge(&mut self, join: JoinId, first: &[Value]) -> String {
+    pub(super) fn edge(&mut self, join: JoinId, first: &[Value]) -> String {
         let (from, known) = (self.function.block.clone(), &self.function.joins[join]);
         let values = match known.edges.iter().find(|(block, _)| *block == from) {
             Some((_, same)) => same.clone(),
@@ -52,32 +58,38 @@ impl Generator<'_> {
                 first.iter().cloned().chain(phis.iter().map(|phi| self.value(&phi.ty))).collect()
             }
         };
+        for (variable, value) in self.function.joins[join].variables.clone().iter().zip(&values) {
+            self.store(variable, value);
+        }
         self.function.joins[join].edges.push((from, values));
         format!("label %{}", self.function.joins[join].label)
     }
 
-    fn jump(&mut self, join: JoinId, first: &[Value]) {
+    pub(super) fn jump(&mut self, join: JoinId, first: &[Value]) {
         let target = self.edge(join, first);
         self.line(format_args!("br {target}"));
     }
 
-    fn start_block(&mut self, label: &str) {
+    pub(super) fn start_block(&mut self, label: &str) {
         self.function.lines.push(format!("{label}:"));
         self.function.block = label.into();
     }
 
     /// Continues at a join, and gives its phis.
-    fn place(&mut self, join: JoinId) -> Vec<Value> {
+    pub(super) fn place(&mut self, join: JoinId) -> Vec<Value> {
         self.function.joins[join].line = self.function.lines.len();
-        let Join { label, phis, .. } = &self.function.joins[join];
-        let (label, phis) = (label.clone(), phis.clone());
+        let Join { label, phis, variables, .. } = &self.function.joins[join];
+        let (label, phis, variables) = (label.clone(), phis.clone(), variables.clone());
         self.start_block(&label);
+        for (variable, phi) in variables.iter().zip(&phis) {
+            self.line(format_args!("{} = load {}, {variable}", phi.name, phi.ty));
+        }
         self.function.scope.extend(phis.iter().cloned());
         phis
     }
 
     /// Makes code that does not dominate what follows it.
-    fn nested(&mut self, is_uniform: bool, make: impl FnOnce(&mut Self)) {
+    pub(super) fn nested(&mut self, is_uniform: bool, make: impl FnOnce(&mut Self)) {
         let function = &mut self.function;
         let saved =
             (function.scope.len(), function.is_uniform, function.converges, function.token.clone());
@@ -124,6 +136,7 @@ impl Generator<'_> {
             {
                 self.early_exit()
             }
+            19 if may_nest && self.has(Feature::Branches) => self.guarded(),
             8..=10 => drop(self.assignment()),
             11 if self.has(Feature::MemoryCalls) => drop(self.block_write()),
             12 if self.has(Feature::Atomics) => drop(self.private_atomic()),
@@ -156,11 +169,53 @@ impl Generator<'_> {
         let (yes, no) = (self.fresh("then"), self.fresh("else"));
         let has_else = self.choices.percent(50);
         let otherwise = if has_else { format!("label %{no}") } else { self.edge(after, &[]) };
-        self.line(format_args!("br {condition}, label %{yes}, {otherwise}"));
+        let hint = self.branch_hint();
+        self.line(format_args!("br {condition}, label %{yes}, {otherwise}{hint}"));
         self.arm(&yes, after);
         if has_else {
             self.arm(&no, after);
         }
+        self.place(after);
+    }
+
+    /// `[branch]`, `[flatten]` or nothing.
+    fn branch_hint(&mut self) -> String {
+        match self.choices.below(6) {
+            kind @ 1..=2 => format!(
+                ", !hlsl.controlflow.hint {}",
+                self.node(format!("!{{!\"hlsl.controlflow.hint\", i32 {kind}}}"))
+            ),
+            _ => String::new(),
+        }
+    }
+
+    /// A division or a load that only its condition makes safe.
+    fn guarded(&mut self) {
+        let (number, len) = (self.number_below(8), self.choices.between(2, 5));
+        let array = self
+            .place_for(&I32.array(len), false)
+            .map(|place| self.value(&I32.array(len).pointer(place)));
+        let array = array.filter(|_| self.choices.percent(60));
+        let predicate = if array.is_some() { "ult" } else { "ne" };
+        let (is_safe, otherwise) =
+            (self.compare(predicate, &number, &Value::i32(len)), self.value(&I32));
+        let (after, yes, hint) = (self.join(&[I32]), self.fresh("safe"), self.branch_hint());
+        let skip = self.edge(after, std::slice::from_ref(&otherwise));
+        self.line(format_args!("br {is_safe}, label %{yes}, {skip}{hint}"));
+        self.nested(false, |this| {
+            this.start_block(&yes);
+            let result = match array {
+                Some(array) => {
+                    let element = this.element(&array, &number);
+                    this.load(&element)
+                }
+                None => {
+                    let divisor = this.with_int("sub", &number, len);
+                    this.binary("udiv", &otherwise, &divisor)
+                }
+            };
+            this.jump(after, &[result]);
+        });
         self.place(after);
     }
 
@@ -196,84 +251,6 @@ impl Generator<'_> {
         }
         arms.iter().for_each(|arm| self.arm(arm, after));
         self.place(after);
-    }
-
-    fn counted_loop(&mut self) {
-        let is_uniform = self.choices.percent(35);
-        let trips =
-            if is_uniform { Value::i32(self.choices.below(5)) } else { self.number_below(5) };
-        let counter_type = Some(self.int_type()).filter(|ty| ty.width() > 4).unwrap_or(I32);
-        let trips = if trips.is_constant() {
-            Value::new(&counter_type, trips.name)
-        } else {
-            self.resize("zext", &trips, &counter_type)
-        };
-        let [header, latch, after] =
-            [&[counter_type.clone()][..], &[], &[]].map(|first| self.join(first));
-        self.jump(header, &[Value::int(&counter_type, 0)]);
-        let counter = self.place(header).swap_remove(0);
-        let outer_is_uniform = self.function.in_uniform_loop;
-        self.nested(is_uniform, |this| {
-            if this.function.token.is_some() {
-                let token = this.intrinsic(
-                    "experimental.convergence.loop",
-                    &Ty::Other("token".into()),
-                    &[],
-                );
-                this.function.token = Some(token.name);
-            }
-            this.function.in_uniform_loop |= this.function.is_uniform;
-            this.loop_body(&counter, &trips, [header, latch, after]);
-        });
-        self.function.in_uniform_loop = outer_is_uniform;
-        self.place(after);
-    }
-
-    fn loop_body(&mut self, counter: &Value, trips: &Value, [header, latch, after]: [JoinId; 3]) {
-        let predicate = self.choices.word("ult slt");
-        let word = self.resize("zext", counter, &I32);
-        self.function.scope.push(word);
-        let tests_first = self.choices.percent(50);
-        if tests_first {
-            let (more, body, exit) = (
-                self.compare(predicate, counter, trips),
-                self.fresh("body"),
-                self.edge(after, &[]),
-            );
-            self.line(format_args!("br {more}, label %{body}, {exit}"));
-            self.start_block(&body);
-        }
-        self.function.exits.extend([latch, after]);
-        self.nested(true, |this| {
-            this.statements(3);
-            this.jump(latch, &[]);
-        });
-        self.function.exits.truncate(self.function.exits.len() - 2);
-        self.place(latch);
-        let op = self.choices.pick(&["add", "add nsw", "add nuw nsw"]);
-        let next = self.with_int(op, counter, 1);
-        let (again, hint) = (self.edge(header, std::slice::from_ref(&next)), self.loop_hint());
-        if tests_first {
-            self.line(format_args!("br {again}{hint}"));
-        } else {
-            let (more, exit) = (self.compare(predicate, &next, trips), self.edge(after, &[]));
-            self.line(format_args!("br {more}, {again}, {exit}{hint}"));
-        }
-    }
-
-    fn loop_hint(&mut self) -> String {
-        let hint = self.choices.pick(&[
-            "mustprogress\"",
-            "unroll.full\"",
-            "unroll.enable\"",
-            "unroll.disable\"",
-            "unroll.count\", i32 2",
-        ]);
-        if self.choices.percent(30) {
-            return String::new();
-        }
-        let (hint, own) = (self.node(format!("!{{!\"llvm.loop.{hint}}}")), self.nodes.len());
-        format!(", !llvm.loop {}", self.node(format!("distinct !{{!{own}, {hint}}}")))
     }
 
     /// A conditional `continue`, `break` or `return`, also out of several loops.

@@ -71,6 +71,16 @@ impl Generator<'_> {
     }
 
     fn shifted(&mut self, ty: &Ty) -> Value {
+        if ty.width() > 7 && self.choices.percent(20) {
+            // The shift is poison wherever the select does not take it.
+            let ([value, count], op) = (self.values(ty), self.choices.word("shl lshr ashr"));
+            let count = self.with_int("and", &count, 63);
+            let (shifted, fits) = (
+                self.binary(op, &value, &count),
+                self.compare("ult", &count, &Value::int(ty, ty.width().min(40))),
+            );
+            return self.select(&fits, &shifted, &value);
+        }
         let (value, count, op) =
             (self.value(ty), self.shift_count(ty), self.choices.word("shl lshr ashr"));
         self.binary(op, &value, &count)

@@ -15,7 +15,8 @@ impl Generator<'_> {
         {
             return self.new_value(ty);
         }
-        if ty.is_data() && self.choices.percent(20) {
+        let constant_percent = if self.has(Feature::Constants) { 80 } else { 20 };
+        if ty.is_data() && self.choices.percent(constant_percent) {
             return Value::new(ty, self.literal(ty));
         }
         let known = self.choices.any(self.function.scope.iter().filter(|value| value.ty == *ty));
@@ -190,16 +191,18 @@ impl Generator<'_> {
 
     /// Passes a value through a local, as unoptimized code does, even a pointer or a handle.
     fn spilled(&mut self, ty: &Ty) -> Value {
-        let len = self.choices.between(1, 2);
+        let (len, fills_all) = (self.choices.between(1, 3), self.choices.percent(50));
+        let wanted = self.index_below(len);
         let (slots, slot) =
             (self.alloca(&ty.clone().array(len)), ty.clone().pointer(Place::PRIVATE));
-        for index in 0..len {
+        let written =
+            if fills_all { (0..len).map(Value::i32).collect() } else { vec![wanted.clone()] };
+        for index in written {
             let value = self.value(ty);
-            let pointer = self.emit(&slot, format!("getelementptr {ty}, {slots}, i32 {index}"));
+            let pointer = self.emit(&slot, format!("getelementptr {ty}, {slots}, {index}"));
             self.store(&pointer, &value);
         }
-        let index = self.index_below(len);
-        let pointer = self.emit(&slot, format!("getelementptr {ty}, {slots}, {index}"));
+        let pointer = self.emit(&slot, format!("getelementptr {ty}, {slots}, {wanted}"));
         self.load(&pointer)
     }
 
