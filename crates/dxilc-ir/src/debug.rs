@@ -109,6 +109,19 @@ impl Context {
         if let MdData::Debug(node) = &self.metadata[md] { Some(node) } else { None }
     }
 
+    /// Adds a specialized node with these numbers and references.
+    pub fn add_debug_node(
+        &mut self,
+        kind: DebugKind,
+        ints: &[(DebugKey, u64)],
+        mds: &[(DebugKey, Md)],
+    ) -> Md {
+        let ints = ints.iter().map(|&(key, value)| (key, DebugField::Int(value)));
+        let fields = ints.chain(mds.iter().map(|&(key, md)| (key, DebugField::Md(md)))).collect();
+        let distinct = matches!(kind, DebugKind::CompileUnit | DebugKind::Subprogram);
+        self.metadata.push(MdData::Debug(DebugNode { kind, distinct, fields }))
+    }
+
     /// The text in the field `key` of a node.
     pub fn debug_text(&self, node: &DebugNode, key: DebugKey) -> &str {
         node.md(key).and_then(|text| self.md_as_str(text)).unwrap_or("")

@@ -88,6 +88,6 @@ pub use loops::{Loop, Loops};
 pub use metadata::{Md, MdData, Metadata};
 pub use module::{Context, Func, Function, Global, GlobalVariable, Linkage, Module, UnnamedAddr};
 pub use strings::{Str, Strings};
-pub use trace::{Assignment, Mark, Trace};
+pub use trace::{Anchor, Assignment, AssignmentKind, Mark, Trace};
 pub use types::{Type, TypeData, Types};
 pub use verify::{verified_flow, verify, verify_body, verify_context};

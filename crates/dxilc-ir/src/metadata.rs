@@ -45,6 +45,11 @@ impl Metadata {
         self.table.push(data)
     }
 
+    /// Adds a copy of a piece, which only its id tells apart.
+    pub fn duplicate(&mut self, md: Md) -> Md {
+        self.push(self[md].clone())
+    }
+
     /// Adds a node that is not distinct.
     pub fn node(&mut self, operands: &[Option<Md>]) -> Md {
         self.push(MdData::Node { distinct: false, operands: operands.into() })

@@ -3,7 +3,7 @@
 //! This is kept beside the code and never in it, so that it cannot change what a pass does. Its
 //! values follow [`crate::Body::replace`]; its order is tied to the code by debug locations.
 
-use crate::{InstData, Md, Value};
+use crate::{Body, Inst, InstData, Md, Op, Value};
 
 /// A value of a source variable, or its address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,8 +15,17 @@ pub struct Assignment {
     /// Where in the variable the value lies, in bits.
     pub offset: u32,
     pub value: Value,
-    /// The variable lives in memory, and `value` points to it.
-    pub is_address: bool,
+    pub kind: AssignmentKind,
+}
+
+/// How the value of an [`Assignment`] relates to its variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AssignmentKind {
+    Value,
+    /// The variable lives in memory, and the value points to it.
+    Address,
+    /// The value points to an array of scalars that lie this many bits apart in the variable.
+    Elements(u32),
 }
 
 /// One step of a [`Trace`].
@@ -26,6 +35,17 @@ pub enum Mark {
     /// An instruction with this location stood here.
     Code(Md),
     BlockEnd,
+}
+
+/// Where an assignment belongs, by the location of code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Anchor {
+    Before(Md),
+    After(Md),
+    /// At the start of a block of which no code is left.
+    BlockStart,
+    /// Further on in such a block.
+    Lost,
 }
 
 /// Assignments, among the code as it was when they were noted. Empty without debug info.
@@ -40,10 +60,23 @@ impl Trace {
         self.marks.push(Mark::Assignment(assignment));
     }
 
-    /// Notes an instruction.
-    pub fn pass(&mut self, data: &InstData) {
-        self.marks.extend(data.origin.debug.expand().map(Mark::Code));
-        self.marks.extend(data.op.is_terminator().then_some(Mark::BlockEnd));
+    /// Ties each assignment to the next code of its block that is still there, or else to the last.
+    pub fn anchored(&self, is_present: impl Fn(Md) -> bool) -> Vec<(Anchor, Assignment)> {
+        let mut anchored = Vec::new();
+        let (mut settled, mut fallback) = (0, Anchor::BlockStart);
+        for &mark in &self.marks {
+            match mark {
+                Mark::Assignment(assignment) => anchored.push((fallback, assignment)),
+                Mark::Code(location) if is_present(location) => {
+                    anchored[settled..].iter_mut().for_each(|it| it.0 = Anchor::Before(location));
+                    (settled, fallback) = (anchored.len(), Anchor::After(location));
+                }
+                Mark::Code(_) if fallback == Anchor::BlockStart => fallback = Anchor::Lost,
+                Mark::Code(_) => {}
+                Mark::BlockEnd => (settled, fallback) = (anchored.len(), Anchor::BlockStart),
+            }
+        }
+        anchored
     }
 
     /// Every assignment.
@@ -52,5 +85,21 @@ impl Trace {
             Mark::Assignment(assignment) => Some(assignment),
             _ => None,
         })
+    }
+}
+
+impl Body {
+    /// Notes an instruction in the trace.
+    pub fn trace_past(&mut self, inst: Inst) {
+        let (anchor, ends_block) = (self[inst].anchor(), self[inst].op.is_terminator());
+        self.trace.marks.extend(anchor.map(Mark::Code));
+        self.trace.marks.extend(ends_block.then_some(Mark::BlockEnd));
+    }
+}
+
+impl InstData {
+    /// The location by which a trace knows this. Phis borrow theirs, and locals are moved.
+    pub fn anchor(&self) -> Option<Md> {
+        self.origin.debug.expand().filter(|_| !matches!(self.op, Op::Phi | Op::Alloca(_)))
     }
 }

@@ -13,7 +13,7 @@ mod text;
 mod typing;
 mod uniquing;
 
-use dxilc_ir::{DebugKind, Limits, Module, Origin, Result};
+use dxilc_ir::{Context, DebugKind, Limits, Md, Module, Origin, Result};
 
 pub use bitcode::write_bitcode;
 pub use debug::{DebugInfo, add_line_info, strip_debug_info};
@@ -33,6 +33,14 @@ impl ReadOptions {
     /// Keeps all that the IR can hold, for printing a module or writing it back.
     pub fn everything() -> Self {
         Self { debug_info: true, verbatim: true, ..Self::default() }
+    }
+
+    /// A trace tells instructions apart by their locations, so with debug info each gets its own.
+    fn own_location(&self, cx: &mut Context, location: Md) -> Md {
+        let is_location = cx
+            .debug_node(location)
+            .is_some_and(|it| it.kind == DebugKind::Location && !it.distinct);
+        if self.debug_info && is_location { cx.metadata.duplicate(location) } else { location }
     }
 
     fn keeps(&self, kind: DebugKind) -> bool {

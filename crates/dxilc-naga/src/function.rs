@@ -110,6 +110,9 @@ impl<'a, 'm> Emitter<'a, 'm> {
         let start = self.code.origin;
         self.start(arguments)?;
         self.block(&self.function.body)?;
+        if self.unit.options.describe_variables {
+            self.describe_variables(arguments);
+        }
         self.code.origin = start;
         let result = self.function.result.as_ref();
         let ty = result.map(|it| self.unit.types.value(self.code.cx, it.ty)).transpose()?;
@@ -166,6 +169,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 Some(first) => self.value(first)?,
                 None => {
                     self.local_pointers[local.index()] = Some(handle);
+                    self.locate(self.function.local_variables.get_span(local));
                     let ty = self
                         .unit
                         .types

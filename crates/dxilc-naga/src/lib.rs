@@ -12,6 +12,7 @@
 
 mod bits;
 mod code;
+mod debug;
 mod entry;
 mod expression;
 mod external;

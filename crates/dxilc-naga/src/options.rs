@@ -41,6 +41,8 @@ pub struct Options {
     pub multisampled: bool,
     /// The guarantees that cost instructions.
     pub checks: Checks,
+    /// Names variables and their types for debug information.
+    pub describe_variables: bool,
 }
 
 /// Guarantees of WGSL that a trusted shader can do without. All are on by default.

@@ -22,12 +22,14 @@ pub(crate) struct Unit<'m> {
     pub(crate) limits: &'m Limits,
     pub(crate) types: TypeTable<'m>,
     pub(crate) layouts: Layouts,
+    pub(crate) sizes: dxilc_ir::Layouts,
     /// The one asked for, or else the lowest that is needed so far.
     pub(crate) shader_model: ShaderModel,
     /// Whether float arithmetic must stay as it is written.
     pub(crate) precise: bool,
     /// Functions that are called but have no body yet.
     pub(crate) undefined: Vec<(Handle<naga::Function>, Func)>,
+    pub(crate) debug_types: FxHashMap<(Option<Handle<naga::Type>>, Type), dxilc_ir::Md>,
     functions: Vec<Option<Func>>,
     variables: Vec<Option<Value>>,
     constants: Vec<Option<Value>>,
@@ -48,9 +50,11 @@ impl<'m> Unit<'m> {
             limits,
             types: TypeTable::new(module, limits)?,
             layouts: Layouts::default(),
+            sizes: dxilc_ir::Layouts::natural(),
             shader_model: options.shader_model.unwrap_or(ShaderModel::new(6, 0)),
             precise,
             undefined: Vec::new(),
+            debug_types: FxHashMap::default(),
             functions: vec![None; module.functions.len()],
             variables: vec![None; module.global_variables.len()],
             constants: vec![None; module.global_expressions.len()],

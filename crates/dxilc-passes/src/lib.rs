@@ -39,6 +39,7 @@ mod roots;
 mod scalarize;
 mod sequence;
 mod simplify;
+mod trace;
 mod unroll;
 
 use dxilc_dxil::Program;

@@ -5,6 +5,7 @@ use dxilc_ir::{
 };
 
 use crate::edit::{Editor, Values};
+use crate::trace::Anchors;
 
 /// How many instructions a loop without a hint may grow to.
 const SMALL: usize = 48;
@@ -53,7 +54,8 @@ pub(crate) fn unroll(ed: &mut Editor) -> Result<bool> {
         |home, user| within[home].is_some() && within[home] != within[user],
         |_| false,
     )?;
-    let mut copier = Copier { values: SecondaryMap::new(), blocks: SecondaryMap::new() };
+    let anchors = Anchors::new(ed.body);
+    let mut copier = Copier { values: SecondaryMap::new(), blocks: SecondaryMap::new(), anchors };
     // Later loops come first, so that the phis at a loop's exits are in their final blocks.
     for (candidate, trips) in &chosen {
         copier.copy(ed, candidate, *trips, |block| within[block] == Some(candidate.blocks[0]))?;
@@ -203,6 +205,7 @@ impl<'a> Candidate<'a> {
 struct Copier {
     values: SecondaryMap<Inst, Option<Value>>,
     blocks: SecondaryMap<Block, Option<Block>>,
+    anchors: Option<Anchors>,
 }
 
 impl Copier {
@@ -258,7 +261,11 @@ impl Copier {
                 });
             }
             start = ed.body.append_block();
+            let first = ed.body.inst_count();
             self.copy_blocks(ed, candidate, start);
+            if let Some(anchors) = &self.anchors {
+                anchors.repeat(ed, candidate.blocks, first, |value| self.map(value));
+            }
             let is_latch = |it: Block| is_inside(it) && !is_tie(ed, it, header);
             carried = phis.iter().map(|&phi| self.incoming(ed, phi, is_latch)).collect();
             for (phi, operands) in &mut exit_phis {

@@ -62,6 +62,12 @@ impl Compiler {
         source: Source,
         mut timings: Timings,
     ) -> Result<Shader, Diagnostic> {
+        if self.options.debug.enabled()
+            && let Ok(text) = str::from_utf8(source.bytes)
+            && !text.is_empty()
+        {
+            dxilc_llvm::add_line_info(&mut module, source.name, text);
+        }
         match pipeline::compile(&mut module, &self.options, &mut timings) {
             Ok(shader) => Ok(Shader { timings, ..shader }),
             Err(error) => Err(Diagnostic::locate(&error, source, Some(&module.cx))),

@@ -30,6 +30,7 @@
 //! IR than print it. The `naga` feature adds WGSL, SPIR-V and `naga::Module` as input.
 
 mod compiler;
+mod debug;
 mod diagnostic;
 pub mod flags;
 mod inspect;

@@ -57,6 +57,7 @@ impl Compiler {
         translate: impl FnOnce(&dxilc_naga::Options, &Limits) -> Result<dxilc_ir::Module, Error>,
     ) -> Result<Shader, Diagnostic> {
         let (mut options, limits) = (self.options.naga.clone(), &self.options.limits);
+        options.describe_variables = self.options.debug.enabled();
         options.entry_point = self.options.entry.clone().or(options.entry_point);
         if let Some(profile) = self.options.profile {
             (options.stage, options.shader_model) = (Some(profile.stage), Some(profile.model));

@@ -3,16 +3,17 @@
 use dxilc_container::{FourCc, Part};
 use dxilc_dxil::{Program, lower};
 use dxilc_ir::{Error, Module, Result};
-use dxilc_llvm::write_bitcode;
+use dxilc_llvm::{DebugInfo, write_bitcode};
 use dxilc_spec::Version;
 
-use crate::{Options, Shader, Timings, overrides};
+use crate::{Options, Shader, Timings, debug, overrides};
 
 pub(crate) fn compile(
     module: &mut Module,
     options: &Options,
     timings: &mut Timings,
 ) -> Result<Shader> {
+    let debug_info = DebugInfo::take(&mut module.cx).filter(|_| options.debug.enabled());
     let mut program =
         timings.time("analyze", || overrides::analyze(module, options, Program::analyze))?;
     let settings = overrides::pass_settings(options);
@@ -29,6 +30,7 @@ pub(crate) fn compile(
     let bitcode = timings.time("write", || write_bitcode(lowered.module()))?;
     let mut parts = timings.time("parts", || lowered.parts(&bitcode));
     parts.retain(|part| options.root_signature || part.name != FourCc::RTS0);
+    let debug_module = debug_info.map(|info| (info, lowered.module().clone()));
     if options.reflection {
         let types =
             timings.time("reflection", || write_bitcode(&program.reflection_module(lowered)))?;
@@ -40,11 +42,17 @@ pub(crate) fn compile(
         );
     }
 
+    let mut pdb = None;
+    if let Some((info, module)) = debug_module {
+        pdb = timings
+            .time("debug info", || debug::add_parts(&mut parts, module, info, &options.debug))?;
+    }
+
     let mut container = dxilc_container::write(&parts);
     if is_validated {
         timings.time("sign", || dxilc_container::sign(&mut container));
     }
-    Ok(Shader { container, ..Shader::default() })
+    Ok(Shader { container, pdb, ..Shader::default() })
 }
 
 fn validate(module: &Module, program: &Program) -> Result<()> {

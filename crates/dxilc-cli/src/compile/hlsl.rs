@@ -86,6 +86,9 @@ fn debug_flags(clang: &Clang, recorded: &[OsString]) -> Vec<OsString> {
             |flag: &OsString| flag.to_string_lossy().replace('\\', r"\\").replace(' ', r"\ ");
         let line: Vec<_> = ["dxilc".into()].iter().chain(recorded).map(escape).collect();
         flags.extend(front_end(["-fdx-record-command-line", &line.join(" ")]));
+    } else {
+        // Before it recorded `dx.source.contents`, clang could only embed sources in this way.
+        flags.extend(front_end(["-dwarf-version=5", "-gembed-source"]));
     }
     flags
 }

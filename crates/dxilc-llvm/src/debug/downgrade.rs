@@ -1,6 +1,7 @@
 //! Rewrites modern debug nodes as LLVM 3.7 has them.
 
-use dxilc_ir::{Context, DebugField, DebugKey, DebugKind, DebugNode, Global, Md, MdData};
+use dxilc_ir::{Context, DebugField, DebugKey, DebugKind, DebugNode, Global, Md, MdData, Str};
+use rustc_hash::FxHashMap;
 
 use super::scopes::Subprograms;
 use super::{list, node_of, set_field};
@@ -11,7 +12,7 @@ pub(super) fn downgrade(
     cx: &mut Context,
     unit: Md,
     subprograms: &Subprograms,
-    globals: &[(Global, Md)],
+    globals: &[(Str, Md)],
 ) {
     let nodes: Vec<_> = cx.metadata.iter().filter(|it| is_rewritten(it.1)).map(|it| it.0).collect();
     for md in nodes {
@@ -27,9 +28,11 @@ pub(super) fn downgrade(
         let address = func.map(|func| cx.function_address(func)).map(|it| cx.md_value(it));
         set_field(cx, subprogram, DebugKey::Function, address.map(DebugField::Md));
     }
-    for &(global, description) in globals {
-        if let Some(variable) =
-            global_variable(cx, description).filter(|_| !cx.globals[global].removed)
+    // The passes replace a variable with one of the same name.
+    let present = cx.globals.iter().filter(|it| !it.1.removed);
+    let present: FxHashMap<Str, Global> = present.map(|(global, it)| (it.name, global)).collect();
+    for (name, description) in globals {
+        if let Some((variable, &global)) = global_variable(cx, *description).zip(present.get(name))
         {
             let address = cx.global_address(global);
             let address = cx.md_value(address);

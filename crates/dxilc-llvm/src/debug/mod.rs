@@ -8,8 +8,8 @@ mod sources;
 mod variables;
 
 use dxilc_ir::{
-    Context, DebugField, DebugKey, DebugKind, DebugNode, Func, Global, Md, MdData, Module, Notes,
-    Op, SecondaryMap, Str, Type,
+    Context, DebugField, DebugKey, DebugKind, DebugNode, Func, Md, MdData, Module, Notes, Op,
+    SecondaryMap, Str, Type,
 };
 
 pub use self::lines::add_line_info;
@@ -27,8 +27,8 @@ pub struct DebugInfo {
     unit: Md,
     sources: Sources,
     subprograms: SecondaryMap<Func, Option<Md>>,
-    /// Each variable with its `!DIGlobalVariableExpression`.
-    globals: Vec<(Global, Md)>,
+    /// The name of each variable, with its `!DIGlobalVariableExpression`.
+    globals: Vec<(Str, Md)>,
 }
 
 impl DebugInfo {
@@ -58,7 +58,7 @@ impl DebugInfo {
         for global in cx.globals.keys() {
             let (description, notes) = detach(cx, cx.globals[global].notes);
             cx.globals[global].notes = notes;
-            globals.extend(description.map(|md| (global, md)));
+            globals.extend(description.map(|md| (cx.globals[global].name, md)));
         }
         Some(Self { unit: unit?, sources, subprograms, globals })
     }
@@ -122,19 +122,6 @@ fn list(cx: &mut Context, operands: impl IntoIterator<Item = Md>) -> Md {
 
 fn text(cx: &mut Context, text: Str) -> Md {
     cx.metadata.push(MdData::String(text))
-}
-
-/// Adds a node with these numbers and references.
-fn add_node(
-    cx: &mut Context,
-    kind: DebugKind,
-    ints: &[(DebugKey, u64)],
-    mds: &[(DebugKey, Md)],
-) -> Md {
-    let ints = ints.iter().map(|&(key, value)| (key, DebugField::Int(value)));
-    let fields = ints.chain(mds.iter().map(|&(key, md)| (key, DebugField::Md(md)))).collect();
-    let distinct = matches!(kind, DebugKind::CompileUnit | DebugKind::Subprogram);
-    cx.metadata.push(MdData::Debug(DebugNode { kind, distinct, fields }))
 }
 
 /// Sets or removes a field of a debug node.

@@ -6,7 +6,7 @@ use dxilc_ir::{
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{add_node, node_of};
+use super::node_of;
 
 /// The subprograms that have code, each with its function unless it was only inlined.
 pub(super) type Subprograms = IndexMap<Md, Option<Func>, FxBuildHasher>;
@@ -96,7 +96,7 @@ impl Scopes {
     /// Gives a function its subprogram, or a copy if another function has that.
     fn claim(&mut self, cx: &mut Context, mut subprogram: Md, func: Func) -> Md {
         if self.subprograms.get(&subprogram).is_some_and(Option::is_some) {
-            subprogram = cx.metadata.push(cx.metadata[subprogram].clone());
+            subprogram = cx.metadata.duplicate(subprogram);
         }
         self.subprograms.insert(subprogram, Some(func));
         subprogram
@@ -108,7 +108,7 @@ impl Scopes {
             return Some(location);
         }
         let line = (DebugKey::Line, cx.debug_node(own)?.int(DebugKey::Line));
-        let start = add_node(cx, DebugKind::Location, &[line], &[(DebugKey::Scope, own)]);
+        let start = cx.add_debug_node(DebugKind::Location, &[line], &[(DebugKey::Scope, own)]);
         Some(cx.inlined_location(location, start))
     }
 }

@@ -2,13 +2,14 @@
 //! `llvm.dbg.value` and `llvm.dbg.declare`.
 
 use dxilc_ir::{
-    Assignment, Attribute, AttributeTarget, AttributeValue, Block, Body, Cfg, ConstKind, Context,
-    DebugField, DebugKey, DebugKind, Dominators, Func, Function, Inst, InstData, Layouts, Mark, Md,
-    Module, NotesData, Op, Origin, SecondaryMap, Type, Value,
+    Anchor, Assignment, AssignmentKind, Attribute, AttributeTarget, AttributeValue, Block, Body,
+    CastOp, Cfg, ConstKind, Context, DebugField, DebugKey, DebugKind, Dominators, Func, Function,
+    Inst, InstData, Layouts, Md, Module, Notes, NotesData, Op, Origin, SecondaryMap, Trace, Type,
+    Value,
 };
 use rustc_hash::FxHashMap;
 
-use super::{add_node, node_of};
+use super::{list, node_of};
 use crate::dwarf::OPERATIONS;
 
 /// What a debug record says. A value that it computes, or lacks, is taken for optimized away.
@@ -18,7 +19,8 @@ pub(crate) fn assignment(
     [variable, expression, location]: [Md; 3],
     is_address: bool,
 ) -> Option<Assignment> {
-    node_of(cx, variable, DebugKind::LocalVariable)?;
+    // The parameters of clang's built-in methods have no line, and no place in the source.
+    node_of(cx, variable, DebugKind::LocalVariable).filter(|it| it.int(DebugKey::Line) != 0)?;
     let fragment = DebugField::Int(OPERATIONS.number("LLVM_fragment"));
     let (computation, offset, bits) = match *node_of(cx, expression, DebugKind::Expression)?.fields
     {
@@ -40,16 +42,16 @@ pub(crate) fn assignment(
             cx.undef(ty).into()
         }
     };
-    Some(Assignment { variable, location, offset, value, is_address })
+    let kind = if is_address { AssignmentKind::Address } else { AssignmentKind::Value };
+    Some(Assignment { variable, location, offset, value, kind })
 }
 
 pub(super) fn insert_records(module: &mut Module) {
     let mut records = Records { layouts: Layouts::new(&module.cx), functions: [None; 2] };
     for func in module.definitions().collect::<Vec<_>>() {
         let body = &mut module.bodies[func];
-        let marks = std::mem::take(&mut body.trace.marks);
-        if !marks.is_empty() {
-            let placed = Placer::new(body).place(&marks);
+        if !body.trace.marks.is_empty() {
+            let placed = Placer::new(body).place(&body.trace);
             records.insert(&mut module.cx, body, placed);
         }
     }
@@ -83,9 +85,7 @@ impl<'a> Placer<'a> {
         for &block in &body.layout {
             for (count, &inst) in (1..).zip(&body.blocks[block]) {
                 after[inst] = Some((block, count));
-                // Phis borrow their locations, and allocas are moved.
-                let is_anchor = !matches!(body[inst].op, Op::Phi | Op::Alloca(_));
-                if let Some(location) = body[inst].origin.debug.expand().filter(|_| is_anchor) {
+                if let Some(location) = body[inst].anchor() {
                     located.entry(location).or_insert([inst; 2])[1] = inst;
                 }
             }
@@ -94,37 +94,46 @@ impl<'a> Placer<'a> {
         Self { body, dominators: Dominators::new(body, &cfg), cfg, after, located }
     }
 
-    /// An assignment goes before the next code of its block that is left, or else after the last.
-    fn place(&self, marks: &[Mark]) -> Vec<Placed> {
-        let (mut placed, mut pending, mut previous) = (Vec::new(), Vec::new(), None);
-        for &mark in marks {
-            let place = match mark {
-                Mark::Assignment(assignment) => {
-                    pending.push(assignment);
-                    continue;
-                }
-                Mark::Code(location) => {
-                    let Some(&[first, last]) = self.located.get(&location) else { continue };
-                    previous = self.after[last];
-                    self.after[first].map(|(block, count)| (block, count - 1))
-                }
-                Mark::BlockEnd => previous.take(),
-            };
-            placed
-                .extend(pending.drain(..).filter_map(|assignment| self.settle(assignment, place)));
-        }
-        placed
+    fn place(&self, trace: &Trace) -> Vec<Placed> {
+        let anchored = trace.anchored(|location| self.located.contains_key(&location));
+        anchored
+            .into_iter()
+            .filter_map(|(anchor, assignment)| self.settle(anchor, assignment))
+            .collect()
     }
 
-    fn settle(&self, mut assignment: Assignment, wanted: Option<Place>) -> Option<Placed> {
+    fn place_of(&self, anchor: Anchor) -> Option<Place> {
+        match anchor {
+            Anchor::Before(location) => {
+                self.after[self.located.get(&location)?[0]].map(|it| (it.0, it.1 - 1))
+            }
+            Anchor::After(location) => self.after[self.located.get(&location)?[1]],
+            Anchor::BlockStart | Anchor::Lost => None,
+        }
+    }
+
+    fn settle(&self, anchor: Anchor, mut assignment: Assignment) -> Option<Placed> {
         assignment.value = self.body.resolve(assignment.value);
+        // A `bool` is widened only to be stored.
+        if let Some(inst) = assignment.value.as_inst().filter(|&it| self.after[it].is_none())
+            && let (Op::Cast(CastOp::ZExt), &[narrow]) =
+                (self.body[inst].op, self.body.operands(inst))
+        {
+            assignment.value = self.body.resolve(narrow);
+        }
+        let is_address = assignment.kind != AssignmentKind::Value;
         let home = assignment.value.as_inst().map(|inst| self.after[inst]);
+        let is_merge = assignment.value.as_inst().is_some_and(|it| {
+            anchor == Anchor::BlockStart && matches!(self.body[it].op, Op::Phi | Op::Select)
+        });
         let wanted =
-            wanted.filter(|place| !assignment.is_address && self.cfg.is_reachable(place.0));
+            self.place_of(anchor).filter(|place| !is_address && self.cfg.is_reachable(place.0));
         let (place, is_available) = match (home, wanted) {
             (None, place) => (place?, true),
             (Some(None), place) => (place?, false),
-            (Some(Some(home)), None) => (home, true),
+            // A block that only merged values may be gone, while its phis live on as selects.
+            (Some(Some(home)), None) if is_address || is_merge => (home, true),
+            (Some(Some(_)), None) => return None,
             (Some(Some(home)), Some(place)) if home.0 == place.0 => (home.max(place), true),
             (Some(Some(home)), Some(place)) => {
                 (place, self.cfg.is_reachable(home.0) && self.dominators.dominates(home.0, place.0))
@@ -164,14 +173,28 @@ impl Records {
         block: Block,
         placed: &Placed,
     ) -> Option<Inst> {
-        let Assignment { variable, location, offset, mut value, is_address } = placed.assignment;
+        let Assignment { variable, location, offset, mut value, kind } = placed.assignment;
         let (ty, whole) = (body.type_of(cx, value), variable_bits(cx, variable)?);
+        let (is_address, mut notes) = (kind != AssignmentKind::Value, Notes::NONE);
         let bits = match value.as_inst().map(|inst| body[inst].op) {
             Some(Op::Alloca(object)) if is_address => {
-                Some(u64::from(self.layouts.size(cx, object)) * 8).filter(|&bits| bits == whole)?
+                let mut bits = u64::from(self.layouts.size(cx, object)) * 8;
+                if let (AssignmentKind::Elements(stride), Some(count)) =
+                    (kind, cx.types.member_count(object))
+                    && u64::from(stride) * u64::from(count) != bits
+                {
+                    // As with DXC, the piece is the first element; the layout gives the rest.
+                    bits /= u64::from(count.max(1));
+                    let layout = [offset, stride, count].map(|number| cx.md_i32(number));
+                    let layout = list(cx, layout);
+                    notes = cx.with_attachment(notes, "dx.dbg.varlayout", Some(layout));
+                }
+                bits
             }
             _ if is_address => return None,
             _ if ty == Type::VOID => whole,
+            // HLSL gives a `bool` a word.
+            _ if ty == Type::I1 => 32,
             _ => cx.types.bits(ty).filter(|&bits| bits <= 64)?.next_multiple_of(8).into(),
         };
         let bits = bits.min(whole.checked_sub(offset.into()).filter(|&room| room > 0)?);
@@ -182,7 +205,7 @@ impl Records {
         let piece =
             [OPERATIONS.number("bit_piece"), offset.into(), bits].map(|it| (DebugKey::Operand, it));
         let expression =
-            add_node(cx, DebugKind::Expression, if bits == whole { &[] } else { &piece }, &[]);
+            cx.add_debug_node(DebugKind::Expression, if bits == whole { &[] } else { &piece }, &[]);
         let mut operands = vec![value.as_const().map_or(value, |it| {
             let md = cx.md_value(it);
             argument(cx, md)
@@ -193,7 +216,9 @@ impl Records {
             *self.functions[usize::from(is_address)].get_or_insert_with(|| declare(cx, is_address));
         let mut origin = Origin::default();
         origin.debug = location.into();
-        Some(body.append(block, InstData::new(Op::Call(callee), Type::VOID, origin), &operands))
+        let mut data = InstData::new(Op::Call(callee), Type::VOID, origin);
+        data.notes = notes;
+        Some(body.append(block, data, &operands))
     }
 }
 

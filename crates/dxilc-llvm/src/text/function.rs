@@ -134,7 +134,7 @@ impl<'a, 'r> FunctionReader<'a, 'r> {
         };
         self.reader.block.push(inst);
         if self.has_variables {
-            self.body.trace.pass(&data);
+            self.body.trace_past(inst);
         }
         Ok(data.op.is_terminator())
     }

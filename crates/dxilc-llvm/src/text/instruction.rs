@@ -342,7 +342,8 @@ impl<'a> FunctionReader<'a, '_> {
             if reader.text.eat_word("align") {
                 data.set_align(reader.alignment()?);
             } else if reader.text.eat_word("!dbg") {
-                data.origin.debug = reader.metadata()?.into();
+                let location = reader.node_reference()?;
+                data.origin.debug = reader.options.own_location(&mut reader.cx, location).into();
             } else if reader.text.peek() == b'!' {
                 let attachment = reader.attachment()?;
                 let old = reader.cx.notes(data.notes);

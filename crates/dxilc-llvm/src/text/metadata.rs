@@ -28,7 +28,7 @@ impl Reader<'_> {
         self.text.expect(b'{')?;
         let mut operands = Vec::new();
         while self.text.next_item(b'}', operands.is_empty())? {
-            operands.push(self.metadata()?);
+            operands.push(self.node_reference()?);
         }
         self.cx.metadata.named.push((name, operands));
         Ok(())
@@ -52,7 +52,13 @@ impl Reader<'_> {
 
     /// `!kind !0`
     pub(super) fn attachment(&mut self) -> Result<(Str, Md)> {
-        Ok((self.metadata_name()?, self.metadata()?))
+        Ok((self.metadata_name()?, self.node_reference()?))
+    }
+
+    /// Metadata that is neither a string nor a constant.
+    pub(super) fn node_reference(&mut self) -> Result<Md> {
+        let is_node = self.text.peek() == b'!' && self.text.ahead(1) != b'"';
+        if is_node { self.metadata() } else { self.text.expected("a metadata node") }
     }
 
     /// Where `!N` is in `numbered_metadata`.

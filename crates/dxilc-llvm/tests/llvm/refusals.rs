@@ -28,6 +28,7 @@ fn modules() {
         ("@g = global [^99999999999 x i8] undef", "expected a smaller number"),
         ("@g = ^addrspace: global i8 0", "expected `global` or `constant`"),
         ("!n = !{^!7}", "this metadata is not defined"),
+        ("!n = !{^!\"text\"}", "expected a metadata node"),
         ("!0 = !{} ^!0 = !{}", "this metadata is defined twice"),
         ("source_filename = ^\"a", "this string has no end"),
         ("define void @f() ^{ ret void", "this `{` is never closed"),

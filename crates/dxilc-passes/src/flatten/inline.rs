@@ -3,6 +3,7 @@
 use dxilc_ir::{Block, Body, Func, Inst, Op, SecondaryMap, Type, Value};
 
 use crate::edit::Editor;
+use crate::trace;
 
 enum Step {
     Inst(Inst),
@@ -57,13 +58,7 @@ fn expand(ed: &mut Editor, call: Inst, callee: &Body, steps: &mut Vec<Step>) {
     for (&param, argument) in callee.params.iter().zip(arguments) {
         ed.body.replace(copy_inst(param), argument);
     }
-    if ed.origin.debug.is_some() {
-        for inst in callee.insts().map(copy_inst) {
-            let (inner, outer) = (ed.body[inst].origin.debug.expand(), ed.origin.debug.expand());
-            let chained = inner.zip(outer).map(|it| ed.cx.inlined_location(it.0, it.1));
-            ed.body[inst].origin.debug = chained.or(outer).into();
-        }
-    }
+    trace::inline(ed, callee, copy);
 
     let is_exit = |block: &Block| callee[callee.terminator(*block)].op == Op::Return;
     let exits: Vec<Block> = callee.layout.iter().copied().filter(is_exit).collect();

@@ -109,6 +109,7 @@ pub(crate) fn lower_accesses(ed: &mut Editor, objects: &mut Objects) -> Result<(
         }
     })?;
     ed.prepend(objects.take_locals());
+    crate::trace::follow(ed.body, std::mem::take(&mut objects.moves));
     Ok(())
 }
 

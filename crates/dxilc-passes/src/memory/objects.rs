@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::Access;
 use super::split::{Atomic, Memory};
 use crate::edit::{Address, Census, Editor, gcd};
+use crate::trace::Move;
 use crate::{GROUPSHARED, Target};
 
 /// Groupshared memory is scarce, so above this size narrow units are packed into words.
@@ -71,6 +72,7 @@ pub(crate) struct Objects {
     /// The function that is being lowered, counted from one.
     current: u32,
     locals: Vec<Inst>,
+    pub(super) moves: Vec<Move>,
     next_address: u32,
 }
 
@@ -144,6 +146,17 @@ impl Objects {
         let object = self.all.get_mut(&key(address.root, self.current))?;
         if object.arrays.is_empty() {
             object.arrays = plan(ed, address.root, object, &mut self.locals);
+            let unchanged = object.arrays.iter().filter(|it| it.element == it.unit);
+            self.moves.extend(unchanged.filter(|_| !ed.body.trace.marks.is_empty()).filter_map(
+                |it| {
+                    Some(Move {
+                        local: address.root,
+                        array: it.variable?,
+                        start: it.start,
+                        step: it.step,
+                    })
+                },
+            ));
         }
         let start =
             i64::from(address.constant).rem_euclid(object.arrays.first()?.step.into()) as u32;

@@ -12,6 +12,8 @@ pub(super) struct Cells {
     pub all: Vec<Leaf>,
     /// Each object's cells, in the order of their offsets.
     ranges: Vec<Range<usize>>,
+    /// The object of each cell, once that is asked for.
+    owners: Vec<u32>,
 }
 
 fn end_of(ed: &mut Editor, offset: u32, ty: Type) -> u64 {
@@ -41,7 +43,8 @@ impl Cells {
                 }
             }
         }
-        let mut cells = Self { all: Vec::new(), ranges: vec![0..0; uses.objects.len()] };
+        let mut cells =
+            Self { all: Vec::new(), ranges: vec![0..0; uses.objects.len()], owners: Vec::new() };
         for (index, leaf) in only.into_iter().enumerate().filter(|it| !is_varied[it.0]) {
             let start = cells.all.len();
             cells.all.extend(leaf);
@@ -57,6 +60,15 @@ impl Cells {
             cells.ranges[index] = start..cells.all.len();
         }
         cells
+    }
+
+    /// The object that a cell is part of.
+    pub(super) fn object_of(&mut self, cell: u32) -> u32 {
+        if self.owners.is_empty() {
+            self.owners.resize(self.all.len(), 0);
+            (0..).zip(&self.ranges).for_each(|(object, it)| self.owners[it.clone()].fill(object));
+        }
+        self.owners[cell as usize]
     }
 
     /// Adds the cells of one object, and tells whether its accesses allow that.

@@ -11,7 +11,8 @@ use self::cells::Cells;
 pub(crate) use self::small_arrays::index_by_select;
 pub(crate) use self::uses::Statics;
 use self::uses::Uses;
-use crate::edit::Editor;
+use crate::edit::{Editor, Leaf};
+use crate::trace::Residents;
 
 /// What promotion may do.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,8 +40,20 @@ pub(crate) fn promote(ed: &mut Editor, stage: Stage) -> Result<bool> {
     let phis = placement::place_phis(ed, &cfg, &dominators, &uses, &cells);
     let current = cells.initial_values(ed, &uses);
     let filled = ed.body.block_table(0);
-    let mut renamer =
-        Renamer { uses, cells, phis, filled, current, undo: Vec::new(), open: Vec::new() };
+    let residents = Residents::new(ed, |pointer| {
+        let place = uses.promoted_place(ed, pointer)?;
+        (!uses.objects[place.object as usize].is_indexed).then_some((place.object, place.offset))
+    });
+    let mut renamer = Renamer {
+        uses,
+        cells,
+        phis,
+        filled,
+        current,
+        residents,
+        undo: Vec::new(),
+        open: Vec::new(),
+    };
     ed.rewrite(&order, |ed, inst| renamer.visit(ed, &dominators, inst))?;
     Ok(true)
 }
@@ -54,6 +67,7 @@ struct Renamer {
     /// How many operands of a block's new phis are filled in.
     filled: SecondaryMap<Block, usize>,
     current: Vec<Value>,
+    residents: Residents,
     undo: Vec<(u32, Value)>,
     /// The dominators of the current block, each with the length that `undo` had at its start.
     open: Vec<(Block, usize)>,
@@ -63,6 +77,9 @@ impl Renamer {
     fn visit(&mut self, ed: &mut Editor, dominators: &Dominators, inst: Inst) {
         if self.open.last().is_none_or(|it| it.0 != ed.block) {
             self.start_block(ed, dominators);
+        }
+        if !self.residents.is_empty() {
+            ed.body.trace_past(inst);
         }
         let op = ed.body[inst].op;
         if op.is_terminator() {
@@ -95,6 +112,10 @@ impl Renamer {
             let (cell, phi) = self.phis[ed.block][index];
             ed.keep(phi);
             self.set(cell, phi.into());
+            if !self.residents.is_empty() {
+                let Leaf { offset, .. } = self.cells.all[cell as usize];
+                self.residents.assign(ed, self.cells.object_of(cell), offset, phi.into());
+            }
         }
     }
 
@@ -128,6 +149,7 @@ impl Renamer {
     }
 
     fn write(&mut self, ed: &mut Editor, object: u32, offset: u32, value: Value) {
+        self.residents.assign(ed, object, offset, value);
         for index in self.cells.covering(ed, object, offset, ed.ty(value)) {
             let cell = self.cells.all[index];
             let piece = ed.slice(value, (cell.offset - offset) * 8, cell.ty);

@@ -16,11 +16,13 @@ use self::picking::Picker;
 pub(crate) use self::transfer::{copy_memory, fill_memory};
 use crate::edit::{Editor, Leaf, Values};
 use crate::intrinsics::Intrinsics;
+use crate::trace;
 
 pub(crate) fn scalarize(ed: &mut Editor, intrinsics: &mut Intrinsics) -> Result<()> {
     let mut scalarizer = Scalarizer::new(intrinsics);
     ed.rewrite_all(|ed, inst| scalarizer.visit(ed, inst))?;
     scalarizer.fill_phis(ed);
+    trace::split(ed, |ed, value| scalarizer.known_parts(ed, value));
     ed.check()
 }
 
@@ -147,6 +149,20 @@ impl<'a> Scalarizer<'a> {
             None => take_apart(ed, value, &mut lanes),
         }
         lanes
+    }
+
+    /// The scalars of a small value with their offsets, if no instruction is needed to get them.
+    fn known_parts(&mut self, ed: &mut Editor, value: Value) -> Option<Vec<(u32, Value)>> {
+        let ty = ed.ty(value);
+        let is_split = value.as_inst().is_none_or(|inst| self.spans[inst].is_some());
+        if !is_split
+            || !is_compound(ed, ty)
+            || ed.scalar_count(ty, trace::MAX_PARTS) > trace::MAX_PARTS
+        {
+            return None;
+        }
+        let lanes = self.lanes(ed, value);
+        Some(self.leaves(ed, ty).iter().map(|leaf| leaf.offset).zip(lanes).collect())
     }
 
     fn slice(&self, span: Span) -> &[Value] {

@@ -36,8 +36,7 @@ impl Code {
     #[inline]
     fn trace_last(&mut self) {
         if let Some(&inst) = self.insts.last().filter(|_| !self.body.trace.marks.is_empty()) {
-            let data = self.body[inst];
-            self.body.trace.pass(&data);
+            self.body.trace_past(inst);
         }
     }
 }
@@ -79,9 +78,10 @@ impl Reader<'_> {
         match kind {
             code::BLOCK_COUNT => self.declare_blocks(code, record.next()?)?,
             code::LOCATION | code::SAME_LOCATION => {
-                if kind == code::LOCATION {
-                    code.location = self.location(record)?;
-                }
+                code.location = match kind {
+                    code::LOCATION => self.location(record)?,
+                    _ => code.location.map(|same| self.options.own_location(&mut self.cx, same)),
+                };
                 let Some(&inst) = code.insts.last() else { return malformed("location") };
                 code.body[inst].origin.debug = code.location.into();
             }
@@ -187,7 +187,7 @@ impl Reader<'_> {
         ]);
         for (key, number) in [(DebugKey::Scope, scope), (DebugKey::InlinedAt, inlined_at)] {
             if let Some(id) = number.checked_sub(1) {
-                fields.push((key, DebugField::Md(self.defined_md(id)?)));
+                fields.push((key, DebugField::Md(self.defined_node(id)?)));
             }
         }
         let node = DebugNode {

@@ -42,6 +42,18 @@ impl Reader<'_> {
         }
     }
 
+    /// The same, where it must be neither a string nor a constant.
+    pub(super) fn defined_node(&self, id: u64) -> Result<Md> {
+        self.defined_md(id).and_then(|md| self.expect_node(md))
+    }
+
+    fn expect_node(&self, md: Md) -> Result<Md> {
+        match self.cx.metadata[md] {
+            MdData::String(_) | MdData::Value(_) => record::refuse("expected a metadata node"),
+            _ => Ok(md),
+        }
+    }
+
     #[inline]
     fn define_md(&mut self, data: MdData) {
         let id = self.metadata.len() as u64;
@@ -63,13 +75,11 @@ impl Reader<'_> {
             match (code, name.take()) {
                 (metadata_record::NAME, None) => name = Some(reader.text(record.0)),
                 (metadata_record::NAMED_NODE, Some(name)) => {
-                    let operands: Vec<_> = record.0.iter().map(|&id| reader.md(id)).collect();
-                    let is_node = |&md| {
-                        matches!(reader.cx.metadata[md], MdData::Node { .. } | MdData::Debug(_))
-                    };
-                    if !operands.iter().all(is_node) {
-                        return malformed("named metadata");
-                    }
+                    let operands = record.0.iter().map(|&id| {
+                        let md = reader.md(id);
+                        reader.expect_node(md)
+                    });
+                    let operands = operands.collect::<Result<_>>()?;
                     reader.cx.metadata.named.push((name, operands));
                 }
                 (metadata_record::NAMED_NODE, _) | (_, Some(_)) => {
@@ -211,7 +221,7 @@ impl Reader<'_> {
             };
             self.spend(name.len())?;
             let kind = self.cx.strings.intern(&String::from_utf8_lossy(&self.kind_names[name]));
-            data.attachments.push((kind, self.defined_md(record.next()?)?));
+            data.attachments.push((kind, self.defined_node(record.next()?)?));
         }
         Ok(self.cx.intern_notes(data))
     }
