@@ -9,15 +9,28 @@ namespace hlsl {
 #define _MATRICES(T, name) _WIDE(T, name, 1) _WIDE(T, name, 2) _WIDE(T, name, 3) _WIDE(T, name, 4)
 _ALL_TYPES(_MATRICES)
 
-template <class _T, int _R, int _C> _INLINE matrix<_T, _C, _R> transpose(matrix<_T, _R, _C> _m) {
 #if __clang_major__ >= 23
-  return __builtin_hlsl_transpose(_m);
+// Only a builtin that is called directly sees an argument's row_major or column_major.
+template <class _T, int _R, int _C>
+_ALIAS(__builtin_hlsl_transpose) matrix<_T, _C, _R> transpose(matrix<_T, _R, _C>);
+template <class _T, int _R, int _C>
+_ALIAS(__builtin_hlsl_mul) vector<_T, _R> mul(matrix<_T, _R, _C>, vector<_T, _C>);
+template <class _T, int _R, int _C>
+_ALIAS(__builtin_hlsl_mul) vector<_T, _C> mul(vector<_T, _R>, matrix<_T, _R, _C>);
+template <class _T, int _R, int _N, int _C>
+_ALIAS(__builtin_hlsl_mul) matrix<_T, _R, _C> mul(matrix<_T, _R, _N>, matrix<_T, _N, _C>);
+
+// The builtin stores bools as words, and reads them back as bits.
+template <int _R, int _C> _INLINE matrix<bool, _C, _R> transpose(matrix<bool, _R, _C> _m) {
+  return (matrix<bool, _C, _R>)transpose((matrix<int, _R, _C>)_m);
+}
 #else
+template <class _T, int _R, int _C> _INLINE matrix<_T, _C, _R> transpose(matrix<_T, _R, _C> _m) {
   matrix<_T, _C, _R> _result;
   [unroll] for (int _i = 0; _i < _R * _C; _i++) _result[_i % _C][_i / _C] = _m[_i / _C][_i % _C];
   return _result;
-#endif
 }
+#endif
 
 _OF1(_narrow) _SCALAR(_F) determinant(_A _a) {
   const int _n = __form::_rows(_F);

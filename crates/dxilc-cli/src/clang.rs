@@ -1,6 +1,7 @@
 //! Turns HLSL into unoptimized LLVM IR with stock clang and our `hlsl.h`.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -57,7 +58,18 @@ impl<'a> Clang<'a> {
 
     /// The IR of the input. Clang's messages go to `log`.
     pub(crate) fn compile(&self, flags: &[OsString], log: &mut String) -> Result<Vec<u8>> {
-        let output = self.run(flags).map_err(|error| {
+        // LLVM's optimizer moves wave operations, so ours starts from what the front end made.
+        self.output(&["-fcgl"], flags, log)
+    }
+
+    /// The input after preprocessing, without the header.
+    pub(crate) fn preprocess(&self, flags: &[OsString]) -> Result<String> {
+        let text = self.output(&["-hlsl-no-stdinc", "-Xclang", "-E"], flags, &mut String::new())?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    fn output(&self, action: &[&str], flags: &[OsString], log: &mut String) -> Result<Vec<u8>> {
+        let output = self.run(action, flags).map_err(|error| {
             self.failure(format!("cannot run {}: {error}. {ADVICE}", self.program.display()))
         })?;
         let messages = String::from_utf8_lossy(&output.stderr);
@@ -91,11 +103,10 @@ impl<'a> Clang<'a> {
         text.split_once("clang version ")?.1.split('.').next()?.parse().ok()
     }
 
-    fn run(&self, flags: &[OsString]) -> io::Result<Output> {
+    fn run(&self, action: &[&str], flags: &[OsString]) -> io::Result<Output> {
         let mut command = Command::new(&self.program);
         command.args(["--no-default-config", "--driver-mode=dxc", "-fno-crash-diagnostics"]);
-        // LLVM's optimizer moves wave operations, so ours starts from what the front end made.
-        command.args(["-fcgl", "-Fc", "-", "-fdebug-compilation-dir=."]);
+        command.args(action).args(["-Fc", "-", "-fdebug-compilation-dir=."]);
         command.args(front_end(SPEED_FLAGS));
         command.args(front_end(["-fno-access-control"])); // For the descriptor heaps.
         command.args(front_end([Path::new("-isystem"), self.scratch.path()]));
@@ -108,7 +119,7 @@ impl<'a> Clang<'a> {
         command.stdin(stdin).output()
     }
 
-    fn failure(&self, message: String) -> Failure {
+    pub(crate) fn failure(&self, message: impl Display) -> Failure {
         Failure::at(files::input_name(self.input), message)
     }
 }

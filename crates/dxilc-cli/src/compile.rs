@@ -1,5 +1,6 @@
 //! The main command: one input to a container, and the files that go with it.
 
+mod dialect;
 mod flags;
 mod hlsl;
 mod outputs;

@@ -18,6 +18,7 @@ const fn part(text: &'static str, clues: &'static [&'static str]) -> Part {
 
 const PARTS: &[Part] = &[
     part(include_str!("../header/types.h"), &[]),
+    part(include_str!("../header/dialect.h"), &[]),
     part(include_str!("../header/math.h"), &[]),
     part(include_str!("../header/memory.h"), &[]),
     part(

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use dxilc::spec::Version;
 use dxilc::{Compiler, Diagnostic, Options, Source};
 
+use super::dialect::Dialect;
 use super::{Compiled, Job, timed};
 use crate::clang::{Clang, front_end};
 use crate::failure::{Failure, Result};
@@ -21,6 +22,7 @@ const CLANG_VALIDATOR: Version = Version::new(1, 8);
 #[derive(Default)]
 pub(super) struct Settings {
     flags: Vec<OsString>,
+    pub dialect: Dialect,
 }
 
 impl Settings {
@@ -33,7 +35,7 @@ impl Settings {
         Ok(())
     }
 
-    fn command_line(&self, options: &Options) -> Result<Vec<OsString>> {
+    fn command_line(&self, options: &Options, dialect: Dialect) -> Result<Vec<OsString>> {
         let profile = options.profile.ok_or(Failure::usage("HLSL needs a profile: -T cs_6_0"))?;
         let mut flags: Vec<OsString> = vec!["-T".into(), profile.to_string().into()];
         if let Some(entry) = &options.entry {
@@ -43,27 +45,44 @@ impl Settings {
             // All that clang's own -Gis does, without its warnings.
             flags.extend(front_end(["-ffp-contract=off"]));
         }
-        flags.extend(self.flags.iter().cloned());
+        flags.extend(dialect.flags().chain(self.flags.iter().cloned()));
         Ok(flags)
     }
 }
 
 pub(super) fn compile(job: &Job, mut compiler: Compiler, log: &mut String) -> Result<Compiled> {
     let options = &mut compiler.options;
-    let plain_flags = job.hlsl.command_line(options)?;
     let needed = options.profile.map(|profile| Version::new(1, profile.model.minor));
     options.validator_version = options.validator_version.or(needed.max(Some(CLANG_VALIDATOR)));
 
+    let mut plain_flags = job.hlsl.command_line(options, job.hlsl.dialect)?;
     let clang = Clang::new(&job.input, &plain_flags, options.limits.input_bytes)?;
-    let rule = clang.scratch_file("dependencies");
-    let mut flags = plain_flags.clone();
-    if options.debug.enabled() {
-        flags.extend(debug_flags(&clang, &plain_flags));
-    }
-    if job.outputs.dependencies.is_some() {
-        flags.extend(front_end(["-MT", RULE_TARGET, "-dependency-file"]).chain(front_end([&rule])));
-    }
-    let (ir, clang_time) = timed(|| clang.compile(&flags, log));
+    let (rule, has_debug) = (clang.scratch_file("dependencies"), options.debug.enabled());
+    let translate = |plain_flags: &[OsString], messages: &mut String| {
+        let mut flags = plain_flags.to_vec();
+        if has_debug {
+            flags.extend(debug_flags(&clang, plain_flags));
+        }
+        if job.outputs.dependencies.is_some() {
+            flags.extend(front_end(["-MT", RULE_TARGET, "-dependency-file"]));
+            flags.extend(front_end([&rule]));
+        }
+        clang.compile(&flags, messages)
+    };
+    let mut messages = String::new();
+    let (ir, clang_time) = timed(|| {
+        let first_try = translate(&plain_flags, &mut messages);
+        let is_dialect = first_try.is_err() && Dialect::may_explain(&messages);
+        let Some(Ok(source)) = is_dialect.then(|| clang.preprocess(&plain_flags)) else {
+            return first_try;
+        };
+        messages.clear();
+        let dialect = job.hlsl.dialect.survey(&source).map_err(|why| clang.failure(why))?;
+        options.strict_floats |= dialect.has_precise;
+        plain_flags = job.hlsl.command_line(options, dialect)?;
+        translate(&plain_flags, &mut messages)
+    });
+    *log += &messages;
     let shader = compiler
         .compile(Source::new(IR_NAME, &ir?))
         .map_err(|error| job.quoted(locate(error, job, &clang, plain_flags, &compiler)))?;
@@ -80,13 +99,16 @@ pub(super) fn compile(job: &Job, mut compiler: Compiler, log: &mut String) -> Re
 
 /// Asks for debug information that does not name our scratch folder.
 fn debug_flags(clang: &Clang, recorded: &[OsString]) -> Vec<OsString> {
-    let mut flags = vec!["-Zi".into()];
+    let mut flags = Vec::new();
     if clang.version() >= Some(23) {
         let escape =
             |flag: &OsString| flag.to_string_lossy().replace('\\', r"\\").replace(' ', r"\ ");
         let line: Vec<_> = ["dxilc".into()].iter().chain(recorded).map(escape).collect();
+        // Given -Zi, clang's driver would record its own command line.
+        flags.extend(front_end(["-debug-info-kind=constructor", "-dwarf-version=4"]));
         flags.extend(front_end(["-fdx-record-command-line", &line.join(" ")]));
     } else {
+        flags.push("-Zi".into());
         // Before it recorded `dx.source.contents`, clang could only embed sources in this way.
         flags.extend(front_end(["-dwarf-version=5", "-gembed-source"]));
     }

@@ -46,7 +46,7 @@ fn the_bytes_do_not_depend_on_the_folder() {
     for flags in ["", "-Zi"] {
         let line = format!("{BLUR} {flags}");
         assert!(is_signed(&here.container(&line)));
-        assert_eq!(here.container(&line), there.container(&line));
+        assert!(here.container(&line) == there.container(&line), "{line}");
     }
     let input = File::open(here.path("blur.hlsl")).unwrap();
     let piped = run(here.dxilc("- -x hlsl -T cs_6_0 -Fo -").stdin(input), 0);
@@ -145,4 +145,36 @@ fn a_library_exports_a_function_that_copies_a_nested_struct() {
     folder.write("a.hlsl", source);
     let container = folder.container("a.hlsl -T lib_6_3");
     assert!(is_signed(&container) && parts(&container).contains("RDAT"));
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn one_precise_value_makes_the_shader_strict() {
+    let folder = Folder::new();
+    let body = "precise float x = Out[1] * Out[2] + Out[3]; Out[0] = sin(x);";
+    folder.write("a.hlsl", shader(body));
+    folder.write("b.hlsl", shader(&body.replace("precise", "/* precise */")));
+    let [precise, strict, fast] =
+        ["a.hlsl", "b.hlsl -Gis", "b.hlsl"].map(|it| folder.container(&format!("{it} -T cs_6_0")));
+    assert!(precise == strict && strict != fast);
+}
+
+#[test]
+#[ignore = "needs clang 23"]
+fn a_pragma_sets_the_order_of_all_matrices_or_is_refused() {
+    let folder = Folder::new();
+    let (pragma, matrix) = ("#pragma pack_matrix(row_major)\n", "float2x3 M;\n");
+    let main = shader("Out[0] = M[0][1];");
+    folder.write("pragma.h", pragma);
+    folder.write("a.hlsl", format!("#include \"pragma.h\"\n{matrix}{main}"));
+    folder.write("b.hlsl", format!("{matrix}{main}"));
+    let [asked, rows, columns] =
+        ["a.hlsl", "b.hlsl -Zpr", "b.hlsl"].map(|it| folder.container(&format!("{it} -T cs_6_0")));
+    assert!(asked == rows && rows != columns);
+
+    folder.write("a.hlsl", format!("float2x2 Early;\n{pragma}{matrix}{main}"));
+    assert_has(&folder.messages("a.hlsl -T cs_6_0", 1), "changes the order between two matrices");
+    folder.write("a.hlsl", format!("row_major float2x2 N; row_major {matrix}{main}"));
+    assert_eq!(folder.messages("a.hlsl -T cs_6_0", 0).matches("warning: clang mixes").count(), 1);
+    assert_eq!(folder.messages("a.hlsl -T cs_6_0 -Zpr", 0), "");
 }
