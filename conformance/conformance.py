@@ -4,6 +4,7 @@
 import argparse
 import dataclasses
 import fnmatch
+import hashlib
 import json
 import os
 import shlex
@@ -22,8 +23,7 @@ import expected
 from cases import Case, Check, Shader, load_suite
 
 EXECUTABLE_LIST = "executable.txt"
-DXC = [sys.executable, dxc.__file__]
-BUILT_IN = [*DXC, "compile"]
+BUILT_IN = [sys.executable, dxc.__file__, "compile"]
 RUNNER = dxc.HOME / "bin/dxil-runner"
 FILECHECK = dxc.HOME / "bin/FileCheck"
 HEADING = "error: validation errors"  # DXC prints this before the line that says what is wrong.
@@ -71,7 +71,10 @@ class Steps:
 
     def validate(self, containers: Sequence[Path]) -> None:
         """Have Microsoft's validator accept the containers."""
-        self._require("validate", [*DXC, "validate", *containers])
+        for container in containers:
+            verdict = dxc.Dxc().validate(container.read_bytes())
+            if not verdict.ok:
+                raise StepError("validate", self._first_error_of(verdict.messages) or "refused")
 
     def execute(self, case: Case, container: Path) -> None:
         """Run a container, and check the outcome in every way that the case provides."""
@@ -111,14 +114,25 @@ class Steps:
         return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
 
     def _first_error(self, run: subprocess.CompletedProcess[str]) -> str:
-        text = (run.stderr or run.stdout).replace(f"{self.directory}/", "")
+        return self._first_error_of(run.stderr or run.stdout) or f"exit status {run.returncode}"
+
+    def _first_error_of(self, messages: str) -> str:
+        text = messages.replace(f"{self.directory}/", "")
         lines = [line.strip() for line in text.splitlines() if line.strip() not in ("", HEADING)]
         errors = [line for line in lines if "error" in line.lower()]
-        return (errors or lines or [f"exit status {run.returncode}"])[0]
+        return (errors or lines or [""])[0]
 
 
-def run_case(case: Case, compiler: Sequence[str], execute: bool, timeout: float) -> Outcome:
-    """Take a case through its steps until one fails."""
+def fingerprint(case: Case, containers: Sequence[Path], execute: bool) -> str:
+    """A name for all that decides whether a compiled case passes."""
+    contents = [path.read_bytes() for path in (case.path, *containers)]
+    return hashlib.sha256(repr((contents, execute)).encode()).hexdigest()
+
+
+def run_case(
+    case: Case, compiler: Sequence[str], execute: bool, timeout: float, memo: Path | None = None
+) -> Outcome:
+    """Take a case through its steps until one fails. `memo` knows the containers that passed."""
     if case.skip:
         return Outcome(case.name, "skipped", message=case.skip)
     outcome = Outcome(case.name)
@@ -127,6 +141,9 @@ def run_case(case: Case, compiler: Sequence[str], execute: bool, timeout: float)
         try:
             containers = [steps.compile(compiler, shader) for shader in case.shaders]
             outcome.compiled = True
+            passed = (memo or steps.directory) / fingerprint(case, containers, execute)
+            if passed.exists():
+                return dataclasses.replace(outcome, validated=True, executed=execute)
             steps.validate(containers)
             signs = compiler != BUILT_IN  # DXC 1.8 signs nothing on Linux.
             if signs and not all(digest.is_signed(path.read_bytes()) for path in containers):
@@ -135,6 +152,7 @@ def run_case(case: Case, compiler: Sequence[str], execute: bool, timeout: float)
             if execute:
                 steps.execute(case, containers[0])
                 outcome.executed = True
+            passed.touch()
         except StepError as error:
             outcome.status, outcome.step, outcome.message = "failed", error.step, str(error)
     return outcome
@@ -173,6 +191,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--json", type=Path, metavar="OUT", help="write every case's outcome")
     add("-j", type=int, default=1, metavar="N", help="cases to run at once")
     add("--timeout", type=float, default=60, metavar="SECONDS", help="the limit for each step")
+    add("--memo", type=Path, metavar="FOLDER", help="do not judge the same container twice")
     add("--calibrate", action="store_true", help=f"try every case; rewrite {EXECUTABLE_LIST}")
     lists = parser.add_mutually_exclusive_group().add_argument
     pair = ("LIST", "CONFIGURATION")
@@ -204,12 +223,14 @@ def main() -> int:
     executable = {case.name for case in cases}
     if listed.exists():
         executable = set(listed.read_text(encoding="utf-8").splitlines())
+    if arguments.memo:
+        arguments.memo.mkdir(parents=True, exist_ok=True)
     print("validator version {}.{}".format(*dxc.Dxc().version()))
 
     def run(case: Case) -> Outcome:
         if arguments.calibrate:
             return calibrate_case(case, compiler, arguments.timeout)
-        return run_case(case, compiler, case.name in executable, arguments.timeout)
+        return run_case(case, compiler, case.name in executable, arguments.timeout, arguments.memo)
 
     outcomes = []
     with ThreadPoolExecutor(arguments.j) as pool:
