@@ -48,3 +48,13 @@ pub fn wgsl(bytes: &[u8]) {
     let source = generate::generate_wgsl(Choices::from_bytes(bytes));
     assert_eq!(differential::check_wgsl(&source), Ok(()), "\n{source}");
 }
+
+/// Validates and inspects a container. Whatever is signed must then be valid.
+pub fn container(bytes: &[u8]) {
+    let compiler = Compiler::new(Options { limits: limits(), ..Options::default() });
+    let source = Source::new("shader.dxil", bytes);
+    if let Ok(signed) = compiler.sign(source) {
+        assert!(compiler.validate(Source::new("signed.dxil", &signed)).is_ok_and(|it| it.signed));
+    }
+    std::hint::black_box(compiler.disassemble(source).ok());
+}
