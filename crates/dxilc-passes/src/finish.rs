@@ -57,8 +57,8 @@ pub(crate) fn finish(
         cfg.as_ref().zip(to.as_block()).is_some_and(|(cfg, to)| cfg.is_retreating(ed.block, to))
     };
     ed.rewrite_all(|ed, inst| {
-        if ed.body.operands(inst).iter().any(|&it| ed.is_poison(it)) {
-            replace_poison(ed, inst);
+        for index in 0..ed.body.operands(inst).len() {
+            finish_operand(ed, inst, index);
         }
         match (ed.body[inst].op, ed.body.operands(inst)) {
             (Op::OpaqueTrue, _) => {
@@ -98,11 +98,14 @@ pub(crate) fn finish(
     Ok(())
 }
 
-fn replace_poison(ed: &mut Editor, inst: Inst) {
-    for (index, operand) in ed.operands(inst).into_iter().enumerate() {
-        if ed.is_poison(operand) {
-            ed.body.operands_mut(inst)[index] = ed.cx.zero(ed.ty(operand)).into();
-        }
+#[inline]
+fn finish_operand(ed: &mut Editor, inst: Inst, index: usize) {
+    let Some(constant) = ed.body.operands(inst)[index].as_const() else { return };
+    let ty = ed.cx.constants[constant].ty;
+    match ed.cx.constants[constant].kind {
+        ConstKind::Poison => ed.body.operands_mut(inst)[index] = ed.cx.zero(ty).into(),
+        ConstKind::Global(global) => ed.cx.globals[global].removed = false,
+        _ => {}
     }
 }
 

@@ -33,7 +33,6 @@ pub fn legalize(
     let (mut shared, mut intrinsics) = (Shared::new(&module.cx, target), Intrinsics::default());
     let roots = find_roots(module, program);
     let bodies = flatten::flatten(module, &mut shared, &mut intrinsics, &roots)?;
-    let old_globals = module.cx.globals.len();
     let functions =
         roots.iter().zip(bodies).map(|(root, body)| (root.func, body, Census::all())).collect();
     let mut run = Runner { module, shared, functions, verify_each: settings.verify_each, observer };
@@ -57,13 +56,14 @@ pub fn legalize(
     run.each("constructors", |ed, index| roots[index].check_effects(ed))?;
     let handles = run.declare_resources(&intrinsics, program)?;
     let mut break_flag = None;
+    // Finishing brings back the variables that the code still uses.
+    run.module.cx.globals.values_mut().for_each(|global| global.removed = true);
     run.each("finish", |ed, index| {
         let (result, _) = ed.cx.types.signature(ed.cx.functions[roots[index].func].ty);
         finish::finish(ed, result, handles.maker(ed), &mut break_flag)
     })?;
     run.hand_back();
     roots.iter().for_each(|root| module.cx.functions[root.func].removed = root.is_probe);
-    module.cx.globals.values_mut().take(old_globals).for_each(|global| global.removed = true);
     Ok(())
 }
 

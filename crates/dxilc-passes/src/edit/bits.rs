@@ -1,6 +1,6 @@
 //! Values seen as bits: cut into pieces, and joined from them.
 
-use dxilc_ir::{Type, Value};
+use dxilc_ir::{ConstKind, Type, Value};
 use dxilc_spec::DxOp;
 
 use super::Editor;
@@ -45,6 +45,13 @@ impl Editor<'_> {
         }
         if start >= self.bit_size(from) {
             return self.int_as(Value::ZERO, ty);
+        }
+        if let Some(constant) = value.as_const().filter(|_| width <= 64)
+            && let ConstKind::Wide(words) = &self.cx.constants[constant].kind
+        {
+            let two = words[start as usize / 64..].iter().take(2).rev();
+            let both = two.fold(0, |high, &low| high << 64 | u128::from(low));
+            return self.int(ty, (both >> (start % 64)) as u64);
         }
         // Going through words spares the shader the need for 64-bit integers.
         if from == Type::F64 && start % 32 + width <= 32 {

@@ -103,6 +103,9 @@ impl Editor<'_> {
             let part_ty = self.cx.constants[part].ty;
             match self.cx.constants[part].kind {
                 ConstKind::Null if self.is_reference(ty) => return self.poison(ty),
+                _ if self.is_packed(part_ty) => {
+                    pieces.push((done * 8, self.packed_byte(part, within)));
+                }
                 _ if self.cx.types.member_count(part_ty).is_some() => {}
                 _ if within >= self.bytes(part_ty) => {}
                 _ => {
@@ -110,7 +113,7 @@ impl Editor<'_> {
                     if part_ty == ty && (done, within) == (0, 0) {
                         return value;
                     }
-                    let length = (self.bytes(part_ty) - within).min(bytes - done);
+                    let length = (self.bytes(part_ty) - within).min(bytes - done).min(8);
                     let piece = self.cx.types.int(length * 8);
                     pieces.push((done * 8, self.slice(value, within * 8, piece)));
                     done += length - 1;
@@ -124,9 +127,28 @@ impl Editor<'_> {
         self.join(&pieces, ty)
     }
 
+    /// Whether a type is a vector whose lanes share bytes, which makes it one integer in memory.
+    pub(crate) fn is_packed(&self, ty: Type) -> bool {
+        matches!(self.cx.types[ty], TypeData::Vector { element, .. } if !self.width(element).is_multiple_of(8))
+    }
+
+    fn packed_byte(&mut self, vector: Const, offset: u32) -> Value {
+        let width = u64::from(self.width(self.cx.types.lanes(self.cx.constants[vector].ty).0));
+        let bit = |index: u32| {
+            let position = u64::from(offset) * 8 + u64::from(index);
+            let lane = self.cx.member(vector, (position / width).try_into().ok()?)?;
+            let lane = self.constant_value(lane);
+            Some((index, self.slice(lane, (position % width) as u32, Type::I1)))
+        };
+        let bits: Vec<_> = (0..8).filter_map(bit).collect();
+        self.join(&bits, Type::I8)
+    }
+
     /// The innermost member of a constant at or before `offset`, and the distance from its start.
     fn constant_leaf(&mut self, mut constant: Const, mut offset: u32) -> (Const, u32) {
-        while let Some((index, start)) = self.member_at(self.cx.constants[constant].ty, offset)
+        while let ty = self.cx.constants[constant].ty
+            && !self.is_packed(ty)
+            && let Some((index, start)) = self.member_at(ty, offset)
             && let Some(member) = self.cx.member(constant, index)
         {
             (constant, offset) = (member, offset - start);

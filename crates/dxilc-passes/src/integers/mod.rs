@@ -25,6 +25,7 @@ pub(crate) fn legalize_integers(ed: &mut Editor) -> Result<()> {
         match limbs.legalize(ed, inst, &operands) {
             Some(result) if ed.is_odd(ty) => limbs.of[inst] = Some(result),
             Some(result) => ed.body.replace(inst, result[0]),
+            None if op == Op::Switch => limbs.keep_switch(ed, inst, operands),
             None => limbs.keep_at_boundary(ed, inst),
         }
     })?;
@@ -95,20 +96,30 @@ impl Limbs {
             ed.refuse(Type::I32, "DXIL has no such operation on integers wider than 64 bits");
             return;
         }
-        let is_switch = ed.body[inst].op == Op::Switch;
         for (index, operand) in ed.operands(inst).into_iter().enumerate() {
-            if ed.is_odd(ed.ty(operand)) {
+            if operand.as_inst().is_some_and(|it| self.of[it].is_some()) {
                 let limb = self.get(ed, operand)[0];
-                let keeps_type =
-                    !is_switch && operand.as_inst().is_none_or(|it| self.of[it].is_none());
-                ed.body.operands_mut(inst)[index] = match () {
-                    _ if is_switch => limb,
-                    _ if keeps_type => operand,
-                    _ => ed.resize(limb, ed.ty(operand)),
-                };
+                ed.body.operands_mut(inst)[index] = ed.resize(limb, ed.ty(operand));
             }
         }
         ed.keep(inst);
+    }
+
+    /// A switch on several limbs becomes one on the number of the case that matches.
+    fn keep_switch(&self, ed: &mut Editor, switch: Inst, mut operands: Values) {
+        let selector = self.get(ed, operands[0]);
+        operands[0] = if let [only] = selector[..] { only } else { Value::ZERO };
+        for index in (2..operands.len()).step_by(2) {
+            let case = self.get(ed, operands[index]);
+            operands[index] = case[0];
+            if case.len() > 1 {
+                let matches = compare(ed, IntPredicate::Eq, &selector, &case);
+                operands[index] = ed.i32(index as u32 / 2);
+                operands[0] = ed.select(matches, operands[index], operands[0]);
+            }
+        }
+        ed.body.set_operands(switch, &operands);
+        ed.keep(switch);
     }
 
     fn legalize(&self, ed: &mut Editor, inst: Inst, operands: &[Value]) -> Option<Values> {

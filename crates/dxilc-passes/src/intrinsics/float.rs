@@ -278,7 +278,9 @@ pub(super) fn saturate_to_int(ed: &mut Editor, call: &Call, cast: CastOp) -> Val
         let least =
             if is_signed { build!(ed, (shl (int ty 1) {width - 1})) } else { ed.int(ty, 0) };
         let is_low = ed.fcmp(FloatPredicate::Ole, x, if is_signed { -end } else { 0.0 });
-        let inside = build!(ed, (select is_low least (cast cast x ty)));
+        let wide = (width > 64).then(|| ed.wide_cast(cast, x, ty)).flatten();
+        let converted = wide.unwrap_or_else(|| ed.cast(cast, x, ty));
+        let inside = ed.select(is_low, least, converted);
         let bounded = build!(ed, (select (oge x end) (not least) inside));
         build!(ed, (select (oeq x x) bounded 0))
     };

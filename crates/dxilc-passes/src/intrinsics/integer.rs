@@ -4,6 +4,7 @@ use dxilc_ir::{BinaryOp, CastOp, IntPredicate, Type, Value};
 use dxilc_spec::DxOp;
 
 use super::Call;
+use super::wide::shift;
 use crate::edit::{Editor, Values};
 
 impl Editor<'_> {
@@ -21,45 +22,6 @@ impl Editor<'_> {
             _ => IntPredicate::Ult,
         };
         build!(self, (select (icmp test a b) a b))
-    }
-
-    /// Division and variable shifts above 64 bits, in terms of simpler operations.
-    pub(crate) fn wide_binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
-        use BinaryOp::*;
-        let width = self.width(self.ty(a));
-        Some(match op {
-            Shl | LShr | AShr if b.as_const().is_none() => {
-                let amount = self.resize(b, Type::I32);
-                (0..=(width - 1).ilog2()).map(|bit| 1u32 << bit).fold(a, |value, step| {
-                    build!(self, (select (ne (and amount step) 0) (binary op value step) value))
-                })
-            }
-            UDiv | URem => self.long_division(a, b)[usize::from(op == URem)],
-            SDiv | SRem => {
-                let [sign_a, sign_b] = [a, b].map(|it| self.ashr(it, width - 1));
-                let with_sign = |ed: &mut Self, it, sign| build!(ed, (sub (xor it sign) sign));
-                let (a, b) = (with_sign(self, a, sign_a), with_sign(self, b, sign_b));
-                let magnitude = self.long_division(a, b)[usize::from(op == SRem)];
-                let sign = if op == SRem { sign_a } else { self.xor(sign_a, sign_b) };
-                with_sign(self, magnitude, sign)
-            }
-            _ => return None,
-        })
-    }
-
-    /// The quotient and the remainder, one bit at a time.
-    fn long_division(&mut self, a: Value, b: Value) -> [Value; 2] {
-        let (ty, zero) = (self.ty(a), self.like(a, 0));
-        let width = self.width(ty);
-        let last = self.do_while(&[a, zero, Value::ZERO], |ed, carried| {
-            let (bits, rest, count) = (carried[0], carried[1], ed.add(carried[2], 1));
-            let doubled = build!(ed, (or (shl rest 1) (lshr bits {width - 1})));
-            let goes_in = build!(ed, (or (slt rest 0) (uge doubled b)));
-            let rest = build!(ed, (select goes_in (sub doubled b) doubled));
-            let bits = build!(ed, (or (shl bits 1) (resize goes_in ty)));
-            (Values::from_slice(&[bits, rest, count]), ed.ult(count, width))
-        });
-        [last[0], last[1]]
     }
 }
 
@@ -125,12 +87,6 @@ pub(super) fn swap_bytes(ed: &mut Editor, value: Value) -> Value {
     let moved = |index: u32| (width - 8 - index * 8, ed.slice(value, index * 8, Type::I8));
     let pieces: Vec<_> = bytes.map(moved).collect();
     ed.join(&pieces, ty)
-}
-
-/// A shift at any width.
-fn shift(ed: &mut Editor, op: BinaryOp, value: Value, amount: Value) -> Value {
-    let wide = (ed.width(ed.ty(value)) > 64).then(|| ed.wide_binary(op, value, amount));
-    wide.flatten().unwrap_or_else(|| ed.binary(op, value, amount))
 }
 
 /// Shifts `value`, and fills the gap from `filler`.

@@ -5,6 +5,7 @@ mod integer;
 mod table;
 mod textures;
 mod vector;
+mod wide;
 
 use dxilc_ir::{
     AttributeTarget, AttributeValue, Context, Func, Inst, InstFlags, Op, SecondaryMap, Type,

@@ -287,9 +287,8 @@ impl<'a> Scalarizer<'a> {
 
 /// The integer that a vector is in memory, if its lanes are no whole bytes.
 fn packed_form(ed: &mut Editor, ty: Type) -> Option<Type> {
-    let (element, count) = ed.cx.types.lanes(ty);
-    let width = ed.cx.types.int_bits(element).filter(|width| width % 8 != 0)?;
-    let bits = width.saturating_mul(count);
+    let (element, count) = ed.is_packed(ty).then(|| ed.cx.types.lanes(ty))?;
+    let bits = ed.width(element).saturating_mul(count);
     let fits = ed.is_within(bits as usize, ed.target.limits.integer_bits, "integer_bits");
     fits.then(|| ed.cx.types.int(bits))
 }
@@ -298,10 +297,9 @@ fn packed_form(ed: &mut Editor, ty: Type) -> Option<Type> {
 fn may_be_illegal(ed: &Editor, op: Op, ty: Type) -> bool {
     match op {
         Op::Binary(_) => ed.width(ty) >= 64,
-        _ => matches!(
-            op,
-            Op::FNeg | Op::Freeze | Op::Gep(_) | Op::ICmp(_) | Op::Cast(CastOp::IntToPtr)
-        ),
+        Op::Cast(CastOp::FpToUi | CastOp::FpToSi) => ed.width(ty) > 64,
+        Op::Cast(cast) => matches!(cast, CastOp::IntToPtr | CastOp::UiToFp | CastOp::SiToFp),
+        _ => matches!(op, Op::FNeg | Op::Freeze | Op::Gep(_) | Op::ICmp(_)),
     }
 }
 
@@ -325,6 +323,9 @@ fn legal_scalar(ed: &mut Editor, op: Op, ty: Type, operands: &[Value]) -> Option
             build!(ed, (fsub a (fmul whole b)))
         }
         (Op::Binary(op), &[a, b]) if ed.width(ty) > 64 => return ed.wide_binary(op, a, b),
+        (Op::Cast(cast), &[value]) if ed.width(ty).max(ed.width(ed.ty(value))) > 64 => {
+            return ed.wide_cast(cast, value, ty);
+        }
         _ => return None,
     })
 }

@@ -7,7 +7,7 @@ use dxilc_ir::{Block, Cfg, Inst, Notes, Op, SecondaryMap, Type, Value};
 use dxilc_spec::Effects;
 use smallvec::SmallVec;
 
-use crate::edit::{Editor, Values};
+use crate::edit::{Editor, Values, mask};
 
 /// What an arm may cost if it is to run on both paths; far more under `[flatten]`.
 const CHEAP: usize = 4;
@@ -87,7 +87,12 @@ fn hint(ed: &Editor, branch: Inst) -> Option<u64> {
 fn cost(ed: &Editor, inst: Inst) -> Option<usize> {
     use dxilc_ir::BinaryOp::*;
     Some(match ed.body[inst].op {
-        Op::Binary(UDiv | SDiv | URem | SRem | FRem) => CHEAP,
+        // A branch may guard against a divisor of 0 or -1, whose result is undefined.
+        Op::Binary(UDiv | SDiv | URem | SRem) => {
+            let divisor = ed.bits(ed.body.operands(inst)[1])?;
+            (1..mask(ed.width(ed.body[inst].ty))).contains(&divisor).then_some(CHEAP)?
+        }
+        Op::Binary(FRem) => CHEAP,
         Op::Dx(op, _) if op.info().effects == Effects::None && !op.info().convergent => 2,
         Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select | Op::Offset(_) | Op::Gep(_) => 1,
         Op::Cast(_) | Op::ExtractValue(_) | Op::Alias(_) | Op::Nop => 0,
