@@ -84,7 +84,7 @@ fn translate_entry(
     }?;
 
     let signatures = Signatures::of(module, entry, options);
-    let mut unit = Unit::new(module, options, limits, signatures.is_invariant())?;
+    let mut unit = Unit::new(module, info, options, limits, signatures.is_invariant())?;
     let mut ir = Module::default();
     let main = declare_entry(&mut ir.cx, entry, start);
     ir.bodies[main] = define_entry(
@@ -95,8 +95,11 @@ fn translate_entry(
         &signatures,
         start,
     )?;
-    while let Some((handle, func)) = unit.undefined.pop() {
-        ir.bodies[func] = define_function(&mut ir.cx, &mut unit, handle, &info[handle], func)?;
+    let mut instructions = 0;
+    while let Some((variant, func)) = unit.undefined.pop() {
+        ir.bodies[func] = define_function(&mut ir.cx, &mut unit, &variant, func)?;
+        instructions += ir.bodies[func].inst_count();
+        Limits::check(instructions, limits.instructions, "instructions", start)?;
     }
 
     signatures.record(&mut ir.cx, main);

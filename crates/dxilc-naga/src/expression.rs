@@ -10,11 +10,18 @@ use crate::unit::constructor_operands;
 impl Emitter<'_, '_> {
     /// Evaluates an expression where its `Emit` statement stands.
     pub(crate) fn emit(&mut self, handle: Expr) -> Result<()> {
-        if self.slots[handle.index()].value.is_none() {
-            self.locate(self.function.expressions.get_span(handle));
-            let value = self.expression(handle)?;
-            self.define(handle, value);
+        if self.slots[handle.index()].value.is_some() {
+            return Ok(());
         }
+        self.locate(self.function.expressions.get_span(handle));
+        let home = self.find_home(handle)?;
+        self.slots[handle.index()].home = home;
+        let value = match home {
+            Some(_) if self.is_large(handle) => return Ok(()),
+            Some(home) => self.read(home, &self.info[handle].ty)?,
+            None => self.expression(handle)?,
+        };
+        self.define(handle, value);
         Ok(())
     }
 

@@ -4,15 +4,15 @@ use dxilc_ir::{
     Block, Body, Builder, Context, Error, Func, InstFlags, Op, Origin, Result, Type, Value,
 };
 use naga::valid::FunctionInfo;
-use naga::{AddressSpace, EntryPoint, Expression, Handle, ScalarKind, TypeInner};
+use naga::{AddressSpace, EntryPoint, Expression, Handle, ScalarKind, Statement, TypeInner};
 use rustc_hash::FxHashMap;
 
 use crate::code::{Code, Values};
+use crate::memory::Address;
 use crate::origin;
 use crate::signature::Signatures;
 use crate::statement::Flow;
-
-use crate::unit::{Unit, constructor_operands};
+use crate::unit::{Unit, Variant, constructor_operands};
 
 /// An expression of the function at hand.
 pub(crate) type Expr = Handle<Expression>;
@@ -22,9 +22,9 @@ pub(crate) type Expr = Handle<Expression>;
 pub(crate) struct Slot {
     pub(crate) value: Option<Value>,
     /// Whether the value is an array or matrix that is indexed at run time.
-    indexed: bool,
-    /// Memory that holds a copy of the value, for such indexing.
-    pub(crate) home: Option<Value>,
+    pub(crate) indexed: bool,
+    /// Memory that holds the value for as long as that is in use.
+    pub(crate) home: Option<Address>,
     /// How often the expression, a pointer, was stored to or passed on so far.
     pub(crate) writes: u32,
 }
@@ -37,6 +37,10 @@ pub(crate) struct Emitter<'a, 'm> {
     pub(crate) info: &'m FunctionInfo,
     pub(crate) slots: Vec<Slot>,
     pub(crate) flow: Flow,
+    /// The statements of the block after the one at hand.
+    pub(crate) upcoming: &'m [Statement],
+    /// Where a large result goes.
+    pub(crate) result_home: Option<Address>,
     /// For each local variable, the first expression that points to it.
     pub(crate) local_pointers: Vec<Option<Expr>>,
     /// The addresses and handles of the global variables, made once.
@@ -64,18 +68,27 @@ pub(crate) fn define_entry<'m>(
 }
 
 /// The body of any other function.
-pub(crate) fn define_function<'m>(
+pub(crate) fn define_function(
     cx: &mut Context,
-    unit: &mut Unit<'m>,
-    handle: Handle<naga::Function>,
-    info: &'m FunctionInfo,
+    unit: &mut Unit,
+    variant: &Variant,
     func: Func,
 ) -> Result<Body> {
     let start = cx.functions[func].origin;
     let mut body = Body::new(cx.types.signature(cx.functions[func].ty).1, start);
     let arguments: Values = body.params.iter().map(|&param| param.into()).collect();
-    let function = &unit.module.functions[handle];
+    let (function, info) = (&unit.module.functions[variant.function], &unit.info[variant.function]);
     let mut emitter = Emitter::new(cx, &mut body, unit, function, info, start);
+    emitter.result_home = arguments.get(function.arguments.len()).copied().map(Address::plain);
+    for (handle, expression) in function.expressions.iter() {
+        if let Expression::FunctionArgument(index) = *expression
+            && emitter.is_large(handle)
+        {
+            let (pointer, (_, in_buffer)) =
+                (arguments[index as usize], variant.params[index as usize]);
+            emitter.slots[handle.index()].home = Some(Address { pointer, in_buffer });
+        }
+    }
     let result = emitter.run(&arguments)?;
     emitter.code.ret(result);
     Ok(body)
@@ -100,6 +113,8 @@ impl<'a, 'm> Emitter<'a, 'm> {
             info,
             slots: vec![Slot::default(); function.expressions.len()],
             flow: Flow::default(),
+            upcoming: &[],
+            result_home: None,
             globals: FxHashMap::default(),
             local_pointers: vec![None; function.local_variables.len()],
         }
@@ -114,7 +129,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
             self.describe_variables(arguments);
         }
         self.code.origin = start;
-        let result = self.function.result.as_ref();
+        let result = self.function.result.as_ref().filter(|_| self.result_home.is_none());
         let ty = result.map(|it| self.unit.types.value(self.code.cx, it.ty)).transpose()?;
         Ok(self.join_returns(ty))
     }
@@ -129,7 +144,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
             }
         }
         for (handle, expression) in function.expressions.iter() {
-            if self.is_known_at_start(expression) {
+            if self.is_known_at_start(expression) && self.slots[handle.index()].home.is_none() {
                 self.locate(function.expressions.get_span(handle));
                 self.evaluate_at_start(handle, arguments)?;
             }
@@ -137,13 +152,14 @@ impl<'a, 'm> Emitter<'a, 'm> {
         for (handle, local) in function.local_variables.iter() {
             let Some(pointer) = self.local_pointers[handle.index()] else { continue };
             self.locate(function.local_variables.get_span(handle));
-            let value = match local.init {
-                Some(init) => self.value(init)?,
+            match local.init {
+                Some(init) => self.store(pointer, init)?,
                 None => {
-                    self.unit.construct(&mut self.code, &Expression::ZeroValue(local.ty), &[], 0)?
+                    let ty = self.unit.types.value(self.code.cx, local.ty)?;
+                    let (address, zero) = (self.value(pointer)?, self.code.cx.zero(ty));
+                    self.code.store_value(address, zero.into());
                 }
-            };
-            self.store(pointer, value)?;
+            }
         }
         Ok(())
     }
@@ -190,6 +206,33 @@ impl<'a, 'm> Emitter<'a, 'm> {
         Ok(())
     }
 
+    pub(crate) fn call(
+        &mut self,
+        function: Handle<naga::Function>,
+        arguments: &[Expr],
+        result: Option<Expr>,
+    ) -> Result<()> {
+        let mut variant = Variant { function, params: Default::default() };
+        let mut operands = Values::new();
+        let large_result = result.filter(|&result| self.is_large(result));
+        large_result.map(|result| self.new_home(result)).transpose()?;
+        for &argument in arguments.iter().chain(&large_result) {
+            self.note_write(argument);
+            let (operand, in_buffer) = match self.is_large(argument) {
+                true => self.home(argument).map(|home| (home.pointer, home.in_buffer))?,
+                false => (self.value(argument)?, false),
+            };
+            variant.params.push((self.code.type_of(operand), in_buffer));
+            operands.push(operand);
+        }
+        let callee = self.unit.function(self.code.cx, variant)?;
+        let value = self.code.call(callee, &operands);
+        if let (Some(result), None) = (result, large_result) {
+            self.define(result, value);
+        }
+        Ok(())
+    }
+
     /// Brings every return, and the end of the statements, to one block.
     fn join_returns(&mut self, ty: Option<Type>) -> Option<Value> {
         let mut returns = std::mem::take(&mut self.flow.returns);
@@ -222,16 +265,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
         let slot = &mut self.slots[handle.index()];
         slot.value = Some(value);
         if slot.indexed && slot.home.is_none() {
-            slot.home = Some(match value.as_const() {
-                Some(constant) => self.unit.table(self.code.cx, constant),
-                None => {
-                    let ty = self.code.type_of(value);
-
-                    let copy = self.code.alloca(ty);
-                    self.code.store(copy, value);
-                    copy
-                }
-            });
+            self.slots[handle.index()].home = Some(self.spill(value));
         }
     }
 

@@ -13,6 +13,9 @@ use crate::function::{Emitter, Expr};
 use crate::resources::texel;
 use crate::types::scalar_type;
 
+/// WGSL clamps a sample's bias to this; Direct3D leaves any other undefined.
+const BIAS_RANGE: [f64; 2] = [-16.0, 15.99];
+
 #[derive(Clone, Copy)]
 struct Texture {
     handle: Value,
@@ -147,7 +150,9 @@ impl Emitter<'_, '_> {
                 return Ok(if compares { SampleCmpLevel } else { SampleLevel });
             }
             naga::SampleLevel::Bias(bias) => {
-                operands.extend(self.operands(&[Some(bias)], Scalar::F32, 1)?);
+                let bias = self.operands(&[Some(bias)], Scalar::F32, 1)?[0];
+                let [low, high] = BIAS_RANGE.map(|end| self.code.float_like(bias, end));
+                operands.push(self.code.clamp(ScalarKind::Float, bias, low, high));
                 [SampleBias, SampleCmpBias]
             }
             naga::SampleLevel::Gradient { x, y } => {

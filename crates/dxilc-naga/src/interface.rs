@@ -20,6 +20,9 @@ impl Emitter<'_, '_> {
         if signatures.results.iter().any(|it| it.built_in() == Some(BuiltIn::PointSize)) {
             return Err(self.unsupported("point sizes"));
         }
+        if signatures.inputs.iter().chain(&signatures.outputs).any(|it| it.scalar.width == 8) {
+            return Err(self.unsupported("64-bit inputs and outputs"));
+        }
         let mut arguments = Values::new();
         for argument in &entry.function.arguments {
             let parts = varyings(self.module, argument.ty, &argument.binding);
@@ -50,7 +53,8 @@ impl Emitter<'_, '_> {
         }
         let rows = || (0..).zip(elements).filter(|(_, it)| it.varying.binding == varying.binding);
         if rows().next().is_none() {
-            return Err(self.error(&format!("Direct3D has no input for {:?}", varying.binding)));
+            let name = varying.built_in().map(|it| format!("{it:?}")).unwrap_or_default();
+            return Err(self.error(&format!("Direct3D has no built-in input `{name}`")));
         }
         let read = |this: &mut Self, op, vertex| -> Values {
             rows().flat_map(|(id, element)| this.read_element(op, id, element, vertex)).collect()

@@ -10,6 +10,7 @@
 //! # Ok::<(), dxilc_ir::Error>(())
 //! ```
 
+mod atomics;
 mod bits;
 mod code;
 mod debug;
@@ -19,6 +20,7 @@ mod external;
 mod function;
 #[cfg(feature = "hlsl-options")]
 mod hlsl_options;
+mod homes;
 mod image;
 mod interface;
 mod loops;

@@ -3,9 +3,10 @@
 //! A driver may assume that an endless loop is never reached, and drop the bounds checks that lead
 //! to it. So each loop that is not plainly finite stops after about 2^64 iterations.
 
-use dxilc_ir::{BinaryOp, Block, CastOp, IntPredicate, Result, Type, Value};
+use dxilc_ir::{BinaryOp, Block, CastOp, Inst, IntPredicate, Op, Result, Type, Value};
 use naga::{BinaryOperator, Expression, Scalar, Statement};
 
+use crate::code::Code;
 use crate::function::{Emitter, Expr};
 
 impl<'m> Emitter<'_, 'm> {
@@ -143,6 +144,34 @@ impl<'m> Emitter<'_, 'm> {
         if let Some(variable) = self.local_pointer(pointer) {
             self.slots[variable.index()].writes += 1;
         }
+    }
+}
+
+/// A counted loop of our own, whose body is being built. It runs at least once.
+pub(crate) struct Count {
+    pub(crate) index: Inst,
+    first: Value,
+    before: Block,
+    header: Block,
+}
+
+impl Code<'_> {
+    pub(crate) fn begin_count(&mut self, first: Value) -> Count {
+        let (before, header) = (self.block, self.body.create_block());
+        self.jump(header);
+        self.start(header);
+        Count { index: self.inst(Op::Phi, Type::I32, &[]), first, before, header }
+    }
+
+    /// Repeats the body while the index is below `end`.
+    pub(crate) fn end_count(&mut self, count: Count, step: u32, end: u32) {
+        let Count { index, first, before, header } = count;
+        let (latch, after) = (self.block, self.body.create_block());
+        let next = self.with_int(BinaryOp::Add, index.into(), step.into());
+        self.body.set_operands(index, &[first, before.into(), next, latch.into()]);
+        let has_work = self.compare_int(IntPredicate::Ult, next, end.into());
+        self.branch(has_work, header, after);
+        self.start(after);
     }
 }
 

@@ -1,28 +1,43 @@
-//! Indexing, loads, stores and atomics.
+//! Indexing, loads and stores.
 //!
 //! Buffers are addressed in bytes, in WGSL's layout. All other memory has the IR's own.
 
 use dxilc_ir::{BinaryOp, ConstKind, Layouts, Limits, Op, Result, RmwOp, Type, Value};
 use dxilc_spec::DxOp;
 use naga::proc::{Alignment, TypeResolution};
-use naga::{AddressSpace, AtomicFunction, Expression, ScalarKind, TypeInner};
+use naga::{AddressSpace, Expression, ScalarKind, TypeInner};
 
-use crate::code::{Code, Values, by_kind};
+use crate::code::{Code, Values};
 use crate::function::{Emitter, Expr};
 use crate::types::{fixed_length, stored_type};
 
 /// Memory with more bytes than this is zeroed by a loop, not by one store for each scalar.
 const UNROLLED_BYTES: u32 = 256;
 
-/// The members of an array, matrix or vector in a buffer.
-struct Elements {
-    ty: TypeResolution,
+/// A pointer, and the layout of what it points to.
+#[derive(Clone, Copy)]
+pub(crate) struct Address {
+    pub(crate) pointer: Value,
+    pub(crate) in_buffer: bool,
+}
+
+impl Address {
+    /// Memory that is not a buffer.
+    pub(crate) fn plain(pointer: Value) -> Self {
+        Self { pointer, in_buffer: false }
+    }
+}
+
+/// The members of an array, matrix or vector.
+pub(crate) struct Elements {
+    pub(crate) ty: TypeResolution,
+    /// In a buffer.
     stride: u32,
-    count: Option<u32>,
+    pub(crate) count: Option<u32>,
 }
 
 impl Elements {
-    fn of(module: &naga::Module, inner: &TypeInner) -> Option<Self> {
+    pub(crate) fn of(module: &naga::Module, inner: &TypeInner) -> Option<Self> {
         let (ty, stride, count) = match *inner {
             TypeInner::Array { base, size, stride } => {
                 (TypeResolution::Handle(base), stride, fixed_length(module, size))
@@ -55,9 +70,45 @@ fn buffer_member(
 }
 
 impl Emitter<'_, '_> {
-    fn is_in_buffer(&self, pointer: Expr) -> bool {
+    /// The value of a pointer.
+    pub(crate) fn address(&self, pointer: Expr) -> Result<Address> {
         use AddressSpace::{Immediate, Storage, Uniform};
-        matches!(self.inner(pointer).pointer_space(), Some(Uniform | Storage { .. } | Immediate))
+        let space = self.inner(pointer).pointer_space();
+        let in_buffer = matches!(space, Some(Uniform | Storage { .. } | Immediate));
+        Ok(Address { pointer: self.value(pointer)?, in_buffer })
+    }
+
+    pub(crate) fn element(
+        &mut self,
+        whole: Address,
+        elements: &Elements,
+        index: Value,
+    ) -> Result<Address> {
+        let element = if whole.in_buffer {
+            self.code.cx.types.array(Type::I8, elements.stride)
+        } else {
+            let ty = self.unit.types.resolve(self.code.cx, &elements.ty)?;
+            stored_type(self.code.cx, ty)
+        };
+        Ok(Address { pointer: self.code.gep(element, whole.pointer, &[index]), ..whole })
+    }
+
+    /// The address of a member of the `ty` at `whole`.
+    pub(crate) fn member(
+        &mut self,
+        whole: Address,
+        ty: &TypeResolution,
+        index: u32,
+    ) -> Result<Address> {
+        let pointer = if whole.in_buffer {
+            let member = buffer_member(self.module, ty.inner_with(&self.module.types), index);
+            self.code.offset(whole.pointer, member.map_or(0, |(_, offset)| offset))
+        } else {
+            let ty = self.unit.types.resolve(self.code.cx, ty)?;
+            let ty = stored_type(self.code.cx, ty);
+            self.code.member_address(ty, whole.pointer, index)
+        };
+        Ok(Address { pointer, ..whole })
     }
 
     /// What an expression points to, or its own type if it is no pointer.
@@ -77,26 +128,16 @@ impl Emitter<'_, '_> {
         let elements =
             elements.ok_or_else(|| self.error("this type cannot be indexed at run time"))?;
         let count = if self.is_guarded(base)? { None } else { elements.count };
-        let (index, value) = (self.index(index, count)?, self.value(base)?);
-        if self.is_in_buffer(base) {
-            let element = self.code.cx.types.array(Type::I8, elements.stride);
-            return Ok(self.code.gep(element, value, &[index]));
-        }
-        let ty = self.unit.types.resolve(self.code.cx, &elements.ty)?;
-        let stored = stored_type(self.code.cx, ty);
+        let index = self.index(index, count)?;
         if self.inner(base).pointer_space().is_some() {
-            return Ok(self.code.gep(stored, value, &[index]));
+            return Ok(self.element(self.address(base)?, &elements, index)?.pointer);
         }
-        let Some(home) = self.slots[base.index()].home else {
-            return Ok(self.code.inst(Op::ExtractElement, ty, &[value, index]).into());
-        };
-        let address = self.code.gep(stored, home, &[index]);
-        self.slots[result.index()].home = Some(address);
-        Ok(self.code.load_value(ty, address))
+        let (vector, ty) = (self.value(base)?, self.type_of(result)?);
+        Ok(self.code.inst(Op::ExtractElement, ty, &[vector, index]).into())
     }
 
     /// An index as an `i32`, clamped to `count` if that is given.
-    fn index(&mut self, index: Expr, count: Option<u32>) -> Result<Value> {
+    pub(crate) fn index(&mut self, index: Expr, count: Option<u32>) -> Result<Value> {
         let index = self.value(index)?;
         let index = self.code.resize(ScalarKind::Uint, index, Type::I32);
         let count = count.filter(|_| self.unit.options.checks.clamp_indices);
@@ -120,53 +161,55 @@ impl Emitter<'_, '_> {
             let index = self.code.i32(index.min(last));
             return self.resource(array, index, false);
         }
-        let value = self.value(base)?;
-        if self.inner(base).pointer_space().is_none() {
-            let (member, ty) = (self.code.member(value, index), self.type_of(result)?);
-            return Ok(self.code.value_form(member, ty));
+        if self.inner(base).pointer_space().is_some() {
+            return Ok(self.member(self.address(base)?, &self.pointee(base), index)?.pointer);
         }
-        let whole = self.pointee(base);
-        if self.is_in_buffer(base) {
-            let member = buffer_member(self.module, whole.inner_with(&self.module.types), index);
-            return Ok(self.code.offset(value, member.map_or(0, |(_, offset)| offset)));
-        }
-        let whole = self.unit.types.resolve(self.code.cx, &whole)?;
-        let whole = stored_type(self.code.cx, whole);
-        Ok(self.code.member_address(whole, value, index))
+        let (whole, ty) = (self.value(base)?, self.type_of(result)?);
+        let member = self.code.member(whole, index);
+        Ok(self.code.value_form(member, ty))
     }
 
     pub(crate) fn load(&mut self, result: Expr, pointer: Expr) -> Result<Value> {
-        let (address, ty) = (self.value(pointer)?, self.type_of(result)?);
+        let address = self.address(pointer)?;
         if self.inner(pointer).is_atomic_pointer(&self.module.types) {
-            // A plain load could come from a cache that other threads do not write to.
-            return self.on_atomic_bits(RmwOp::Or, address, ty, None);
+            let ty = self.type_of(result)?;
+            return self.atomic_load(address.pointer, ty);
         }
-        if !self.is_in_buffer(pointer) {
-            return Ok(self.code.load_value(ty, address));
-        }
-        self.check_size(self.inner(result))?;
-        Ok(self.load_from_buffer(self.inner(result), ty, address, 0))
+        self.read(address, &self.info[result].ty)
     }
 
-    pub(crate) fn store(&mut self, pointer: Expr, value: Value) -> Result<()> {
+    pub(crate) fn store(&mut self, pointer: Expr, value: Expr) -> Result<()> {
         self.note_write(pointer);
-        let address = self.value(pointer)?;
+        let address = self.address(pointer)?;
         if self.inner(pointer).is_atomic_pointer(&self.module.types) {
-            self.on_atomic_bits(RmwOp::Exchange, address, self.code.type_of(value), Some(value))?;
-        } else if self.is_in_buffer(pointer) {
-            let whole = self.pointee(pointer);
-            let whole = whole.inner_with(&self.module.types);
-            self.check_size(whole)?;
-            self.store_to_buffer(whole, address, 0, value);
+            return self.update(RmwOp::Exchange, address.pointer, self.value(value)?).map(drop);
+        }
+        self.put(address, value)
+    }
+
+    pub(crate) fn read(&mut self, from: Address, source: &TypeResolution) -> Result<Value> {
+        let ty = self.unit.types.resolve(self.code.cx, source)?;
+        if !from.in_buffer {
+            return Ok(self.code.load_value(ty, from.pointer));
+        }
+        let inner = source.inner_with(&self.module.types);
+        self.check_scalars(self.unit.types.contents(inner).count)?;
+        Ok(self.load_from_buffer(inner, ty, from.pointer, 0))
+    }
+
+    pub(crate) fn write(&mut self, to: Address, inner: &TypeInner, value: Value) -> Result<()> {
+        if to.in_buffer {
+            self.check_scalars(self.unit.types.contents(inner).count)?;
+            self.store_to_buffer(inner, to.pointer, 0, value);
         } else {
-            self.code.store_value(address, value);
+            self.code.store_value(to.pointer, value);
         }
         Ok(())
     }
 
-    fn check_size(&self, inner: &TypeInner) -> Result<()> {
-        let count = self.unit.types.contents(inner).count as usize;
-        Limits::check(count, self.unit.limits.value_scalars, "value_scalars", self.code.origin)
+    pub(crate) fn check_scalars(&self, count: u32) -> Result<()> {
+        let limit = self.unit.limits.value_scalars;
+        Limits::check(count as usize, limit, "value_scalars", self.code.origin)
     }
 
     /// Loads each vector and scalar from its own offset, and so skips the padding.
@@ -205,61 +248,6 @@ impl Emitter<'_, '_> {
         for (part, (member, at)) in self.code.members(value).into_iter().zip(places) {
             self.store_to_buffer(member.inner_with(&self.module.types), start, offset + at, part);
         }
-    }
-
-    /// An atomic operation on the bits of a scalar, with `operand` or else zero.
-    fn on_atomic_bits(
-        &mut self,
-        op: RmwOp,
-        address: Value,
-        ty: Type,
-        operand: Option<Value>,
-    ) -> Result<Value> {
-        let word = if ty == Type::I64 { ty } else { Type::I32 };
-        let operand = operand.unwrap_or_else(|| self.code.cx.zero(word).into());
-        let operand = self.code.cast_lanes(dxilc_ir::CastOp::Bitcast, operand, word);
-        self.require_atomic(operand)?;
-        let old = self.code.atomic(op, address, operand);
-        Ok(self.code.cast_lanes(dxilc_ir::CastOp::Bitcast, old, ty))
-    }
-
-    pub(crate) fn require_atomic(&mut self, operand: Value) -> Result<()> {
-        match self.code.type_of(operand) {
-            Type::I32 => Ok(()),
-            Type::I64 => self.unit.require(6, "64-bit atomics", self.code.origin),
-            _ => Err(self.unsupported("atomic sums of floats")),
-        }
-    }
-
-    pub(crate) fn atomic(
-        &mut self,
-        pointer: Expr,
-        function: AtomicFunction,
-        value: Expr,
-    ) -> Result<Value> {
-        let (address, kind, value) = (self.value(pointer)?, self.kind(value), self.value(value)?);
-        let ty = self.code.type_of(value);
-        if function == (AtomicFunction::Exchange { compare: None }) {
-            return self.on_atomic_bits(RmwOp::Exchange, address, ty, Some(value));
-        }
-        self.require_atomic(value)?;
-        let op = match function {
-            AtomicFunction::Add => RmwOp::Add,
-            AtomicFunction::Subtract => RmwOp::Sub,
-            AtomicFunction::And => RmwOp::And,
-            AtomicFunction::InclusiveOr => RmwOp::Or,
-            AtomicFunction::ExclusiveOr => RmwOp::Xor,
-            AtomicFunction::Min => by_kind(kind, [RmwOp::FMin, RmwOp::Min, RmwOp::UMin]),
-            AtomicFunction::Max => by_kind(kind, [RmwOp::FMax, RmwOp::Max, RmwOp::UMax]),
-            AtomicFunction::Exchange { compare } => {
-                let expected = self.optional(compare)?.unwrap_or(value);
-                let result = self.code.cx.types.tuple(&[ty, Type::I1]);
-                let result = self.code.inst(Op::CmpXchg, result, &[address, expected, value]);
-                let [old, exchanged] = [0, 1].map(|field| self.code.extract(result.into(), field));
-                return Ok(self.code.pair(old, exchanged));
-            }
-        };
-        Ok(self.code.atomic(op, address, value))
     }
 
     /// How many elements of a runtime-sized array lie in its buffer.

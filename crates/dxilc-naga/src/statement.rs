@@ -38,6 +38,7 @@ impl<'m> Emitter<'_, 'm> {
                     break;
                 }
                 self.locate(span);
+                self.upcoming = &block[index + 1..];
                 match *statement {
                     Statement::If { condition, ref accept, ref reject }
                         if index + 1 == block.len() =>
@@ -169,7 +170,11 @@ impl<'m> Emitter<'_, 'm> {
             Statement::Break => self.flow.break_to = self.leave(self.flow.break_to),
             Statement::Continue => self.flow.continue_to = self.leave(self.flow.continue_to),
             Statement::Return { value } => {
-                self.flow.returns.push((self.code.block, self.optional(value)?));
+                let result = match self.result_home.zip(value) {
+                    Some((home, value)) => self.put(home, value).map(|()| None)?,
+                    None => self.optional(value)?,
+                };
+                self.flow.returns.push((self.code.block, result));
                 self.flow.ended = true;
             }
             _ => self.effect(statement)?,
@@ -182,13 +187,9 @@ impl<'m> Emitter<'_, 'm> {
     fn effect(&mut self, statement: &'m Statement) -> Result<()> {
         match *statement {
             Statement::Emit(ref range) => range.clone().try_for_each(|handle| self.emit(handle))?,
-            Statement::Store { pointer, value } => self.store(pointer, self.value(value)?)?,
+            Statement::Store { pointer, value } => self.store(pointer, value)?,
             Statement::Call { function, ref arguments, result } => {
-                let callee = self.unit.function(self.code.cx, function)?;
-                arguments.iter().for_each(|&argument| self.note_write(argument));
-                let arguments = self.values(arguments.iter().copied())?;
-                let value = self.code.call(callee, &arguments);
-                result.into_iter().for_each(|result| self.define(result, value));
+                self.call(function, arguments, result)?
             }
             Statement::Atomic { pointer, fun, value, result } => {
                 let old = self.atomic(pointer, fun, value)?;
@@ -202,9 +203,13 @@ impl<'m> Emitter<'_, 'm> {
             Statement::MemoryBarrier(memory) => self.barrier(memory, BarrierMode::empty()),
             Statement::WorkGroupUniformLoad { pointer, result } => {
                 self.workgroup_barrier();
-                let ty = self.type_of(result)?;
-                let value = self.code.load_value(ty, self.value(pointer)?);
-                self.define(result, value);
+                let source = self.address(pointer)?;
+                if self.is_large(result) {
+                    self.snapshot(result, source)?;
+                } else {
+                    let value = self.read(source, &self.info[result].ty)?;
+                    self.define(result, value);
+                }
                 self.workgroup_barrier();
             }
             Statement::ImageStore { image, coordinate, array_index, value } => {

@@ -12,13 +12,33 @@ use smallvec::SmallVec;
 use crate::resources::handle_type;
 use crate::{origin, unsupported};
 
+/// A value with an array of more scalars than this is large. No input or output has one.
+const LARGE_ARRAY: u32 = 32;
+/// An array of more scalars than this is copied by a loop.
+const LOOPED_ARRAY: u32 = 256;
+
 /// The scalars of a type.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Contents {
     pub(crate) count: u32,
     /// Their type, if they all have the same one.
     pub(crate) only: Option<Type>,
+    /// The scalars in the code of a copy, where a loop counts once.
+    pub(crate) copied: u32,
+    /// The scalars of the largest array.
+    in_array: u32,
     depth: usize,
+}
+
+impl Contents {
+    /// Whether values are kept in memory alone.
+    pub(crate) fn is_large(self) -> bool {
+        self.in_array > LARGE_ARRAY
+    }
+
+    pub(crate) fn is_copied_by_loop(self) -> bool {
+        self.in_array > LOOPED_ARRAY
+    }
 }
 
 pub(crate) struct TypeTable<'m> {
@@ -56,7 +76,7 @@ impl<'m> TypeTable<'m> {
     pub(crate) fn contents(&self, inner: &TypeInner) -> Contents {
         let flat = |count, scalar| {
             let stored = if scalar == Scalar::BOOL { Type::I32 } else { scalar_type(scalar) };
-            Contents { count, only: Some(stored), depth: 0 }
+            Contents { count, only: Some(stored), copied: count, in_array: 0, depth: 0 }
         };
         match *inner {
             TypeInner::Scalar(scalar) | TypeInner::Atomic(scalar) => flat(1, scalar),
@@ -65,21 +85,28 @@ impl<'m> TypeTable<'m> {
                 flat(columns as u32 * rows as u32, scalar)
             }
             TypeInner::Array { base, size, .. } => {
-                let Contents { count, only, depth } = self.contents[base.index()];
+                let Contents { count, only, copied, depth, .. } = self.contents[base.index()];
                 let count = count.saturating_mul(fixed_length(self.module, size).unwrap_or(0));
-                Contents { count, only, depth: depth + 1 }
+                let copied = if count > LOOPED_ARRAY { copied } else { count };
+                Contents { count, only, copied, in_array: count, depth: depth + 1 }
             }
             TypeInner::Struct { ref members, .. } => {
                 let parts = members.iter().map(|member| self.contents[member.ty.index()]);
                 let all = parts.reduce(|all, part| Contents {
                     count: all.count.saturating_add(part.count),
                     only: all.only.filter(|_| all.only == part.only),
+                    copied: all.copied.saturating_add(part.copied),
+                    in_array: all.in_array.max(part.in_array),
                     depth: all.depth.max(part.depth),
                 });
                 all.map(|all| Contents { depth: all.depth + 1, ..all }).unwrap_or_default()
             }
             _ => Contents::default(),
         }
+    }
+
+    pub(crate) fn is_large(&self, handle: Handle<naga::Type>) -> bool {
+        self.contents[handle.index()].is_large()
     }
 
     /// Whether a 16-bit type has been converted.

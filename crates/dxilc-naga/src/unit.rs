@@ -5,6 +5,7 @@ use dxilc_ir::{
     Result, Type, Value,
 };
 use dxilc_spec::ShaderModel;
+use naga::valid::ModuleInfo;
 use naga::{AddressSpace, Expression, Handle};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -16,8 +17,18 @@ use crate::{Options, origin};
 
 const GROUPSHARED: u32 = 3;
 
+/// A function, made for one kind of memory for each of its large arguments.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Variant {
+    pub(crate) function: Handle<naga::Function>,
+    /// The type of each parameter, and whether it points into a buffer. The home of a large result
+    /// comes last.
+    pub(crate) params: SmallVec<[(Type, bool); 8]>,
+}
+
 pub(crate) struct Unit<'m> {
     pub(crate) module: &'m naga::Module,
+    pub(crate) info: &'m ModuleInfo,
     pub(crate) options: &'m Options,
     pub(crate) limits: &'m Limits,
     pub(crate) types: TypeTable<'m>,
@@ -28,9 +39,9 @@ pub(crate) struct Unit<'m> {
     /// Whether float arithmetic must stay as it is written.
     pub(crate) precise: bool,
     /// Functions that are called but have no body yet.
-    pub(crate) undefined: Vec<(Handle<naga::Function>, Func)>,
+    pub(crate) undefined: Vec<(Variant, Func)>,
     pub(crate) debug_types: FxHashMap<(Option<Handle<naga::Type>>, Type), dxilc_ir::Md>,
-    functions: Vec<Option<Func>>,
+    functions: FxHashMap<Variant, Func>,
     variables: Vec<Option<Value>>,
     constants: Vec<Option<Value>>,
     tables: FxHashMap<Const, Value>,
@@ -40,12 +51,14 @@ pub(crate) struct Unit<'m> {
 impl<'m> Unit<'m> {
     pub(crate) fn new(
         module: &'m naga::Module,
+        info: &'m ModuleInfo,
         options: &'m Options,
         limits: &'m Limits,
         precise: bool,
     ) -> Result<Self> {
         Ok(Self {
             module,
+            info,
             options,
             limits,
             types: TypeTable::new(module, limits)?,
@@ -55,7 +68,7 @@ impl<'m> Unit<'m> {
             precise,
             undefined: Vec::new(),
             debug_types: FxHashMap::default(),
-            functions: vec![None; module.functions.len()],
+            functions: FxHashMap::default(),
             variables: vec![None; module.global_variables.len()],
             constants: vec![None; module.global_expressions.len()],
             tables: FxHashMap::default(),
@@ -75,27 +88,23 @@ impl<'m> Unit<'m> {
     }
 
     /// The declaration of a function, whose body is then due.
-    pub(crate) fn function(
-        &mut self,
-        cx: &mut Context,
-        handle: Handle<naga::Function>,
-    ) -> Result<Func> {
-        if let Some(func) = self.functions[handle.index()] {
+    pub(crate) fn function(&mut self, cx: &mut Context, variant: Variant) -> Result<Func> {
+        if let Some(&func) = self.functions.get(&variant) {
             return Ok(func);
         }
-        let source = &self.module.functions[handle];
-        let params = source.arguments.iter().map(|argument| self.types.value(cx, argument.ty));
-        let params = params.collect::<Result<SmallVec<[Type; 8]>>>()?;
-        let result =
-            source.result.as_ref().map_or(Ok(Type::VOID), |it| self.types.value(cx, it.ty))?;
-        let name = cx.strings.intern(&format!("{}.{}", name_of(&source.name), handle.index()));
+        let (handle, source) = (variant.function, &self.module.functions[variant.function]);
+        let params: SmallVec<[Type; 8]> = variant.params.iter().map(|param| param.0).collect();
+        let result = source.result.as_ref().filter(|it| !self.types.is_large(it.ty));
+        let result = result.map_or(Ok(Type::VOID), |it| self.types.value(cx, it.ty))?;
+        let name = format!("{}.{}", name_of(&source.name), self.functions.len());
+        let name = cx.strings.intern(&name);
         let func = cx.functions.push(Function {
             linkage: Linkage::Internal,
             origin: origin(self.module.functions.get_span(handle)),
             ..Function::new(name, cx.types.function(result, &params))
         });
-        self.functions[handle.index()] = Some(func);
-        self.undefined.push((handle, func));
+        self.functions.insert(variant.clone(), func);
+        self.undefined.push((variant, func));
         Ok(func)
     }
 

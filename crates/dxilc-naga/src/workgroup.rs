@@ -1,6 +1,6 @@
 //! Zeroes workgroup memory, with all threads of the group together.
 
-use dxilc_ir::{BinaryOp, IntPredicate, Op, Result, Type, Value};
+use dxilc_ir::{IntPredicate, Result, Type, Value};
 use dxilc_spec::DxOp;
 use naga::{AddressSpace, EntryPoint, Handle, TypeInner};
 
@@ -48,8 +48,7 @@ impl Emitter<'_, '_> {
         let inner = &self.module.types[handle].inner;
         let (ty, contents) =
             (self.unit.types.stored(self.code.cx, handle)?, self.unit.types.contents(inner));
-        let limit = self.unit.limits.value_scalars;
-        dxilc_ir::Limits::check(runs.len(), limit, "value_scalars", self.code.origin)?;
+        self.check_scalars(runs.len() as u32)?;
         match (contents.only, inner) {
             (Some(element), _) => runs.push(Run { start, element, count: contents.count }),
             (_, TypeInner::Struct { members, .. }) => {
@@ -79,24 +78,17 @@ impl Code<'_> {
         if count == threads {
             return self.zero_elements(runs, thread);
         }
-        let (before, body, after) =
-            (self.block, self.body.create_block(), self.body.create_block());
-        if count < threads {
-            let has_work = self.compare_int(IntPredicate::Ult, thread, count.into());
-            self.branch(has_work, body, after);
-            self.start(body);
-            self.zero_elements(runs, if count == 1 { Value::ZERO } else { thread });
-            self.jump(after);
-        } else {
-            self.jump(body);
-            self.start(body);
-            let index = self.inst(Op::Phi, Type::I32, &[]);
-            self.zero_elements(runs, index.into());
-            let next = self.with_int(BinaryOp::Add, index.into(), threads.into());
-            self.body.set_operands(index, &[thread, before.into(), next, body.into()]);
-            let has_work = self.compare_int(IntPredicate::Ult, next, count.into());
-            self.branch(has_work, body, after);
+        if count > threads {
+            let counter = self.begin_count(thread);
+            self.zero_elements(runs, counter.index.into());
+            return self.end_count(counter, threads, count);
         }
+        let (body, after) = (self.body.create_block(), self.body.create_block());
+        let has_work = self.compare_int(IntPredicate::Ult, thread, count.into());
+        self.branch(has_work, body, after);
+        self.start(body);
+        self.zero_elements(runs, if count == 1 { Value::ZERO } else { thread });
+        self.jump(after);
         self.start(after);
     }
 
