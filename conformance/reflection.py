@@ -1,24 +1,19 @@
 #!/usr/bin/env python3
 """Compares what ID3D12ShaderReflection says of a compiler's output with what it says of DXC's.
 
-usage: reflection.py COMPILER FILE.hlsl...
-
-The first line of each file holds its flags: `// -T cs_6_0`. Compared are bindings, signatures,
-thread counts, required features, and each buffer's variables with their sizes, use and members'
-offsets. Clang's IR records no more than that: not the names of a struct's members, nor whether an
-integer is signed or an array of vectors is a matrix.
+Compared are bindings, signatures, thread counts, required features, and each buffer's variables
+with their sizes, use and members' offsets. Clang's IR records no more than that: not the names of
+a struct's members, nor whether an integer is signed or an array of vectors is a matrix.
 """
 
 import ctypes
-import difflib
-import shlex
-import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from ctypes import byref, c_char_p, c_uint8, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
 
+from corpus import MismatchError, RefusedError, Source, check_all
 from dxc import Dxc, call_slot
 
 # Vtable slots. Only the shader's own interface starts with IUnknown's three.
@@ -105,24 +100,17 @@ def describe(dxc: Dxc, container: bytes) -> list[str]:
     return sorted([*lines, *_buffers(shader, desc.buffers)])
 
 
-def main(compiler: str, sources: list[Path]) -> int:
-    dxc, failures = Dxc(), 0
-    for source in sources:
-        flags = source.read_text(encoding="utf-8").splitlines()[0].removeprefix("//").split()
-        theirs = dxc.compile(source, flags)
-        if not theirs.ok:
-            sys.exit(theirs.messages)
-        command = [*shlex.split(compiler), str(source), *flags, "-Fo", "-"]
-        ours = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
-        expected, actual = describe(dxc, theirs.output), describe(dxc, ours)
-        print(f"{source}: {len(expected)} facts, {'equal' if expected == actual else 'DIFFERENT'}")
-        for line in difflib.unified_diff(expected, actual, "DXC", compiler, n=0, lineterm=""):
-            print(line)
-        failures += expected != actual
-    return 1 if failures else 0
+def check(dxc: Dxc, compiler: Sequence[str], source: Source, _: Path) -> None:
+    """Require the same facts of both compilers' containers."""
+    theirs, ours = dxc.compile(source.path, source.flags), source.compile(compiler)
+    if not (theirs.ok and ours.ok):
+        raise RefusedError
+    expected, actual = describe(dxc, theirs.output), describe(dxc, ours.output)
+    lines = [f"only DXC's: {line}" for line in expected if line not in actual]
+    lines += [f"only ours:  {line}" for line in actual if line not in expected]
+    if lines:
+        raise MismatchError("\n".join(lines))
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3:
-        sys.exit(__doc__)
-    sys.exit(main(sys.argv[1], [Path(name) for name in sys.argv[2:]]))
+    sys.exit(check_all(__doc__, check))

@@ -83,7 +83,7 @@ pub(crate) fn parse<'a, T: Default>(
 ) -> Result<(T, Vec<&'a str>)> {
     let mut settings = T::default();
     let operands =
-        parse_with(arguments, |flag, rest| flags::apply(table, &mut settings, flag, rest))?;
+        parse_with(arguments, |flag, rest| Ok(flags::apply(table, &mut settings, flag, rest)?.is_some()))?;
     Ok((settings, operands))
 }
 

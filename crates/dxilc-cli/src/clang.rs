@@ -97,7 +97,7 @@ impl<'a> Clang<'a> {
     }
 
     /// The major version, which costs a process.
-    pub(crate) fn version(&self) -> Option<u32> {
+    fn version(&self) -> Option<u32> {
         let output = Command::new(&self.program).arg("--version").output().ok()?;
         let text = String::from_utf8_lossy(&output.stdout);
         text.split_once("clang version ")?.1.split('.').next()?.parse().ok()

@@ -41,12 +41,19 @@ pub(crate) fn run(arguments: &[String], log: &mut String) -> Result {
 impl Job {
     pub(crate) fn parse(arguments: &[String]) -> Result<Self> {
         let (mut job, mut options) = (Self::default(), OptionFlags::default());
+        let mut applied = Vec::new();
         let inputs = arguments::parse_with(arguments, |flag, rest| {
-            Ok(apply(OPTIONS, &mut options, flag, rest)? || apply(FLAGS, &mut job, flag, rest)?)
+            let found = match apply(OPTIONS, &mut options, flag, rest)? {
+                None => apply(FLAGS, &mut job, flag, rest)?,
+                found => found,
+            };
+            applied.extend(found);
+            Ok(found.is_some())
         })?;
         job.input = arguments::one(&inputs, "one input file")?.into();
         job.outputs.pdb = options.pdb_path.clone();
         job.options = Options { time_passes: job.time_passes, ..options.finish()? };
+        job.options.debug.arguments = Some(flags::recorded(&applied));
         job.outputs.settle(&job.input, &job.options)?;
         Ok(job)
     }

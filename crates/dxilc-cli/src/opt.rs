@@ -33,8 +33,8 @@ fn set_passes(settings: &mut Settings, names: &str) -> std::result::Result<(), S
 pub(crate) fn run(arguments: &[String], log: &mut String) -> Result {
     let (mut settings, mut options) = (Settings::default(), OptionFlags::default());
     let inputs = arguments::parse_with(arguments, |flag, rest| {
-        Ok(flags::apply(FLAGS, &mut settings, flag, rest)?
-            || flags::apply(flags::OPTIONS, &mut options, flag, rest)?)
+        Ok(flags::apply(FLAGS, &mut settings, flag, rest)?.is_some()
+            || flags::apply(flags::OPTIONS, &mut options, flag, rest)?.is_some())
     })?;
     let compiler = Compiler::new(options.finish()?);
     let input = arguments::one(&inputs, "one input file")?;

@@ -22,12 +22,17 @@ impl Program {
             cx.globals[global].removed = false;
         }
         cx.metadata.named.retain(|(name, _)| &cx.strings[*name] == "llvm.ident");
-        annotations::write(cx, &self.annotations);
         // No validator sees this module, so it records what old ones would not allow.
         let validator = self.validator.replace(Version::UNVALIDATED);
-        self.write_metadata(cx, true);
+        self.write_reflection(cx);
         self.validator = validator;
         module
+    }
+
+    /// Writes the metadata anew, with the names and layouts of resources.
+    pub fn write_reflection(&self, cx: &mut Context) {
+        annotations::write(cx, &self.annotations);
+        self.write_metadata(cx, true);
     }
 
     /// Marks the members of cbuffers that code reads.

@@ -17,7 +17,7 @@ use dxilc_ir::{Context, DebugKind, Limits, Md, Module, Origin, Result};
 
 pub use bitcode::write_bitcode;
 pub use debug::{DebugInfo, add_line_info, strip_debug_info};
-pub use print::{print, print_commented, type_name};
+pub use print::{metadata_text, print, print_commented, type_name};
 
 /// What [`read`] accepts, and what it keeps beyond what compiling needs.
 #[derive(Clone, Copy, Debug, Default)]

@@ -11,9 +11,12 @@ use crate::DebugOptions;
 pub(crate) fn add_parts(
     parts: &mut Vec<Part>,
     mut module: Module,
-    info: DebugInfo,
+    mut info: DebugInfo,
     options: &DebugOptions,
 ) -> Result<Option<Vec<u8>>> {
+    if let Some(arguments) = &options.arguments {
+        info.set_arguments(&mut module.cx, arguments);
+    }
     info.restore(&mut module);
     let bitcode = dxilc_llvm::write_bitcode(&module)?;
     let code = parts.iter().find(|part| part.name == FourCc::DXIL).map_or(&[][..], |it| &it.data);

@@ -60,16 +60,19 @@ impl<T> Flag<T> {
     }
 }
 
+/// A flag that was applied: its usual spelling, and its value if it takes one.
+pub type Applied<'a> = (&'static str, Option<&'a str>);
+
 /// Applies the longest of `flags` that `argument` spells, taking a separate value from `rest`.
-/// Returns whether there was one.
+/// Returns it, if there was one.
 pub fn apply<'a, T>(
     flags: &[Flag<T>],
     target: &mut T,
     argument: &'a str,
     rest: &mut dyn Iterator<Item = &'a str>,
-) -> Result<bool, UsageError> {
+) -> Result<Option<Applied<'a>>, UsageError> {
     let matches = flags.iter().filter_map(|flag| Some((flag, flag.strip_from(argument)?)));
-    let Some((flag, tail)) = matches.min_by_key(|(_, tail)| tail.len()) else { return Ok(false) };
+    let Some((flag, tail)) = matches.min_by_key(|(_, tail)| tail.len()) else { return Ok(None) };
     let value = match flag.value_name() {
         Some(name) if tail.is_empty() => {
             rest.next().ok_or_else(|| UsageError(format!("{} needs a value: {name}", flag.name)))?
@@ -86,7 +89,7 @@ pub fn apply<'a, T>(
             return Err(UsageError(format!("{argument} is not supported. {}", flag.help)));
         }
     }
-    Ok(true)
+    Ok(Some((flag.name, flag.value_name().map(|_| value))))
 }
 
 /// Stores a flag's value; for the rows of a table.
@@ -215,7 +218,7 @@ impl Options {
         let mut options = OptionFlags::default();
         let mut rest = flags.into_iter();
         while let Some(argument) = rest.next() {
-            if !apply(OPTIONS, &mut options, argument, &mut rest)? {
+            if apply(OPTIONS, &mut options, argument, &mut rest)?.is_none() {
                 return Err(UsageError(format!("unknown flag `{argument}`")));
             }
         }

@@ -70,6 +70,9 @@ pub struct DebugOptions {
     pub pdb_name: Option<String>,
     /// Computes the shader's hash over the debug information too (`-Zss`).
     pub hash_source: bool,
+    /// The flags that debuggers show, each name and each value a word of its own. By default they
+    /// are those that the input records.
+    pub arguments: Option<Vec<String>>,
 }
 
 impl DebugOptions {

@@ -13,7 +13,7 @@ pub(crate) fn compile(
     options: &Options,
     timings: &mut Timings,
 ) -> Result<Shader> {
-    let debug_info = DebugInfo::take(&mut module.cx).filter(|_| options.debug.enabled());
+    let debug_info = DebugInfo::take(module).filter(|_| options.debug.enabled());
     let mut program =
         timings.time("analyze", || overrides::analyze(module, options, Program::analyze))?;
     let settings = overrides::pass_settings(options);
@@ -43,7 +43,8 @@ pub(crate) fn compile(
     }
 
     let mut pdb = None;
-    if let Some((info, module)) = debug_module {
+    if let Some((info, mut module)) = debug_module {
+        program.write_reflection(&mut module.cx);
         pdb = timings
             .time("debug info", || debug::add_parts(&mut parts, module, info, &options.debug))?;
     }

@@ -2,7 +2,7 @@
 
 use dxilc::Language;
 use dxilc::flags::Action::{NoEffect, Refuse, Switch, Value};
-use dxilc::flags::{Flag, flag, store};
+use dxilc::flags::{Applied, Flag, flag, store};
 
 use super::Job;
 use super::outputs::in_identifier;
@@ -100,4 +100,11 @@ fn set_variable(job: &mut Job, name: &str) -> Result<(), String> {
         return Err(format!("`{name}` is not a C identifier"));
     }
     store(&mut job.outputs.variable, name)
+}
+
+/// The flags for debug information to record: not those about outputs, lest their paths change it.
+pub(super) fn recorded(applied: &[Applied]) -> Vec<String> {
+    let is_about_output = |name: &str| ["-F", "-M", "-Vn", "--"].iter().any(|it| name.starts_with(it));
+    let kept = applied.iter().filter(|(name, _)| !is_about_output(name));
+    kept.flat_map(|&(name, value)| [name].into_iter().chain(value)).map(String::from).collect()
 }

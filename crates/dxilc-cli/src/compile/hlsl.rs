@@ -61,7 +61,9 @@ pub(super) fn compile(job: &Job, mut compiler: Compiler, log: &mut String) -> Re
     let translate = |plain_flags: &[OsString], messages: &mut String| {
         let mut flags = plain_flags.to_vec();
         if has_debug {
-            flags.extend(debug_flags(&clang, plain_flags));
+            flags.push("-Zi".into());
+            // Before version 23, clang embeds sources only in this way.
+            flags.extend(front_end(["-dwarf-version=5", "-gembed-source"]));
         }
         if job.outputs.dependencies.is_some() {
             flags.extend(front_end(["-MT", RULE_TARGET, "-dependency-file"]));
@@ -95,24 +97,6 @@ pub(super) fn compile(job: &Job, mut compiler: Compiler, log: &mut String) -> Re
         prerequisites.extend(rule.iter().skip(RULE_TARGET.len() + ":".len()));
     }
     Ok(Compiled { shader, prerequisites, clang_time: Some(clang_time) })
-}
-
-/// Asks for debug information that does not name our scratch folder.
-fn debug_flags(clang: &Clang, recorded: &[OsString]) -> Vec<OsString> {
-    let mut flags = Vec::new();
-    if clang.version() >= Some(23) {
-        let escape =
-            |flag: &OsString| flag.to_string_lossy().replace('\\', r"\\").replace(' ', r"\ ");
-        let line: Vec<_> = ["dxilc".into()].iter().chain(recorded).map(escape).collect();
-        // Given -Zi, clang's driver would record its own command line.
-        flags.extend(front_end(["-debug-info-kind=constructor", "-dwarf-version=4"]));
-        flags.extend(front_end(["-fdx-record-command-line", &line.join(" ")]));
-    } else {
-        flags.push("-Zi".into());
-        // Before it recorded `dx.source.contents`, clang could only embed sources in this way.
-        flags.extend(front_end(["-dwarf-version=5", "-gembed-source"]));
-    }
-    flags
 }
 
 /// Points an error at the HLSL. Line tables would slow every compile down, so they are asked for

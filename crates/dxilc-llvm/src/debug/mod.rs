@@ -20,6 +20,8 @@ const UNITS: &str = "llvm.dbg.cu";
 const MODULE_FLAGS: &str = "llvm.module.flags";
 /// The module flags of debug info, with the values that DXC gives them.
 const DEBUG_FLAGS: [(&str, u32); 2] = [("Dwarf Version", 4), ("Debug Info Version", 3)];
+/// How the mangled names in the namespace `hlsl` start.
+const BUILT_IN_PREFIXES: [&str; 2] = ["_ZN4hlsl", "_ZNK4hlsl"];
 
 /// What a module says about its source, apart from the locations and traces in its code.
 #[derive(Debug)]
@@ -33,13 +35,14 @@ pub struct DebugInfo {
 
 impl DebugInfo {
     /// Takes the debug info out of a module, and gives it if it was read in full.
-    pub fn take(cx: &mut Context) -> Option<Self> {
-        let units = cx.named_metadata(UNITS);
-        if units.is_empty() {
+    pub fn take(module: &mut Module) -> Option<Self> {
+        if module.cx.named_metadata(UNITS).is_empty() {
             return None;
         }
-        let unit =
-            units.iter().copied().find(|&md| node_of(cx, md, DebugKind::CompileUnit).is_some());
+        forget_built_ins(module);
+        let cx = &mut module.cx;
+        let mut units = cx.named_metadata(UNITS).iter().copied();
+        let unit = units.find(|&md| node_of(cx, md, DebugKind::CompileUnit).is_some());
         let sources = Sources::take(cx);
         let mut flags = cx.named_metadata(MODULE_FLAGS).to_vec();
         flags.retain(|&flag| {
@@ -63,6 +66,11 @@ impl DebugInfo {
         Some(Self { unit: unit?, sources, subprograms, globals })
     }
 
+    /// Records the flags of the compile, in place of those that the input's front end was given.
+    pub fn set_arguments(&mut self, cx: &mut Context, arguments: &[String]) {
+        self.sources.set_arguments(cx, arguments);
+    }
+
     /// Puts it into the finished module, which has typed pointers, as DXC would have it.
     pub fn restore(self, module: &mut Module) {
         let subprograms = scopes::settle(module, &self.subprograms);
@@ -84,8 +92,8 @@ impl DebugInfo {
 
 /// Removes the debug info of a module in either dialect; says whether it had any.
 pub fn strip_debug_info(module: &mut Module) -> bool {
+    let had_any = DebugInfo::take(module).is_some();
     let Module { cx, bodies } = module;
-    let had_any = DebugInfo::take(cx).is_some();
     for function in cx.functions.values_mut() {
         function.removed |= cx.strings[function.name].starts_with("llvm.dbg.");
     }
@@ -101,6 +109,19 @@ pub fn strip_debug_info(module: &mut Module) -> bool {
         body.sweep();
     }
     had_any
+}
+
+/// Clang gives the methods of HLSL's resources lines that are in no file of the user's. Without
+/// any, their code takes the location of each call.
+fn forget_built_ins(Module { cx, bodies }: &mut Module) {
+    for (func, body) in bodies.iter_mut() {
+        if BUILT_IN_PREFIXES.iter().any(|prefix| cx.function_name(func).starts_with(prefix)) {
+            body.trace.marks.clear();
+            for inst in body.insts().collect::<Vec<_>>() {
+                body[inst].origin.debug = None.into();
+            }
+        }
+    }
 }
 
 /// The `!dbg` attachment in `notes`, and the rest.

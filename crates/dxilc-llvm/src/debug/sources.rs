@@ -11,6 +11,8 @@ const CONTENTS: &str = "dx.source.contents";
 const DEFINES: &str = "dx.source.defines";
 const MAIN_FILE: &str = "dx.source.mainFileName";
 const ARGUMENTS: &str = "dx.source.args";
+/// Clang includes this by itself, so it is none of the shader's sources.
+const BUILT_IN_HEADER: &str = "hlsl.h";
 
 #[derive(Debug)]
 pub(super) struct Sources {
@@ -41,6 +43,7 @@ impl Sources {
             contents.extend(files.filter_map(|file| {
                 string(file.md(DebugKey::Filename)).zip(string(file.md(DebugKey::Source)))
             }));
+            contents.retain(|&name, _| &cx.strings[name] != BUILT_IN_HEADER);
         }
         let sources = Self {
             contents,
@@ -50,6 +53,13 @@ impl Sources {
         };
         cx.metadata.named.retain(|(name, _)| !cx.strings[*name].starts_with(PREFIX));
         sources
+    }
+
+    /// Each of `arguments` is a flag's name or its value.
+    pub(super) fn set_arguments(&mut self, cx: &mut Context, arguments: &[String]) {
+        self.arguments = arguments.iter().map(|word| cx.strings.intern(word)).collect();
+        let defines = arguments.windows(2).filter(|pair| pair[0] == "-D");
+        self.defines = defines.map(|pair| cx.strings.intern(&pair[1])).collect();
     }
 
     pub(super) fn restore(mut self, cx: &mut Context, unit: Md) {

@@ -57,6 +57,13 @@ pub fn type_name(module: &Module, ty: Type) -> String {
     printer.out
 }
 
+/// Metadata that refers to no other, such as a `!DIExpression`, as text.
+pub fn metadata_text(module: &Module, md: Md) -> String {
+    let mut printer = Printer::new(module);
+    printer.metadata(md);
+    printer.out
+}
+
 fn functions(cx: &Context) -> impl Iterator<Item = Func> {
     cx.functions.iter().filter(|it| !it.1.removed).map(|it| it.0)
 }

@@ -18,7 +18,7 @@ fn attempt(original: &[u8], rounds: usize, damage: fn(&mut Vec<u8>, [usize; 3]))
         let Ok(mut module) = read(&bytes) else { return false };
         print(&module);
         if !module.cx.typed_pointers
-            && let Some(info) = DebugInfo::take(&mut module.cx)
+            && let Some(info) = DebugInfo::take(&mut module)
         {
             debug_info::type_pointers(&mut module);
             info.restore(&mut module);

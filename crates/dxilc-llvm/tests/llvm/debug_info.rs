@@ -20,7 +20,7 @@ pub(crate) fn type_pointers(module: &mut Module) {
 
 /// The bitcode without debug info, and with it.
 fn finish(mut module: Module) -> [Vec<u8>; 2] {
-    let info = DebugInfo::take(&mut module.cx).unwrap();
+    let info = DebugInfo::take(&mut module).unwrap();
     type_pointers(&mut module);
     let plain = write_bitcode(&module).unwrap();
     info.restore(&mut module);
