@@ -3,7 +3,7 @@
 
 With -Zi a shader must keep its code and stay valid. DXC must load the same source, flags and hash
 from the PDB and from the container. The debug module must pass LLVM's verifier and Microsoft's
-validator in place of the shader's own, and every line in it must be a line of the source.
+rules on code, and every line in it must be a line of the source.
 """
 
 import re
@@ -16,20 +16,27 @@ from corpus import MismatchError, RefusedError, Source, check_all, require
 from dxc import Dxc
 from mutations import join, split
 
+_EXPECTED = re.compile(r"'(llvm\.dbg|dx\.source)\.\w+' is (unknown|not a DXIL)|^Validation failed")
+"""What the validator says of any debug module, as a shader's own may have no debug information."""
+
 
 def _expect(what: str, actual: object, expected: object) -> None:
     if actual != expected:
         raise MismatchError(f"{what}: {actual!r:.200}, not {expected!r:.200}")
 
 
-def _check_debug_module(dxc: Dxc, parts: dict[bytes, bytes], text: bytes) -> None:
+def _check_debug_module(dxc: Dxc, parts: dict[bytes, bytes], path: Path) -> None:
     in_place = {**parts, b"DXIL": parts[b"ILDB"]}
     del in_place[b"ILDB"]
     container = join(list(in_place.items()))
-    require(dxc.validate(container), "validating the debug module")
+    complaints = dxc.validate(container).messages.splitlines()
+    _expect("the debug module", [line for line in complaints if not _EXPECTED.search(line)], [])
     listing = require(dxc.disassemble(container), "listing the debug module")
+    files = {Path(name.decode()) for name in re.findall(rb'!DIFile\(filename: "(.*?)"', listing)}
+    _expect("files", files - {Path("hlsl.h")}, {path})
+    last_line = len(path.read_bytes().splitlines())
     lines = {int(line) for line in re.findall(rb"!DILocation\(line: (\d+)", listing)}
-    _expect("lines past the source", {at for at in lines if at > len(text.splitlines())}, set())
+    _expect("lines past the source", {at for at in lines if at > last_line}, set())
     stores = re.findall(rb"(?m)^  call void @dx\.op\.(?:\w+Store|storeOutput)\..*", listing)
     _expect("stores without a line", [store for store in stores if b"; line:" not in store], [])
 
@@ -39,7 +46,7 @@ def check(dxc: Dxc, compiler: Sequence[str], source: Source, scratch: Path) -> N
     plain = source.compile(compiler)
     if not plain.ok:
         raise RefusedError
-    pdb, text = scratch / "shader.pdb", source.path.read_bytes()
+    pdb = scratch / "shader.pdb"
     container = require(source.compile(compiler, "-Zi", "-Qembed_debug", "-Fd", pdb), "-Zi")
     require(dxc.validate(container), "Microsoft's validator")
     _expect("signed", digest.is_signed(container), True)
@@ -52,8 +59,8 @@ def check(dxc: Dxc, compiler: Sequence[str], source: Source, scratch: Path) -> N
     _expect("hash", info.hash, parts[b"HASH"])
     _expect("profile", info.profile, source.flags[source.flags.index("-T") + 1])
     _expect("has -Zi", "-Zi" in info.arguments, True)
-    _expect("sources", info.sources, {info.main_file: text})
-    _check_debug_module(dxc, parts, text)
+    _expect("sources", info.sources, {info.main_file: source.path.read_bytes()})
+    _check_debug_module(dxc, parts, source.path)
 
 
 if __name__ == "__main__":

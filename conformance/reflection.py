@@ -2,8 +2,8 @@
 """Compares what ID3D12ShaderReflection says of a compiler's output with what it says of DXC's.
 
 Compared are bindings, signatures, thread counts, required features, and each buffer's variables
-with their sizes, use and members' offsets. Clang's IR records no more than that: not the names of
-a struct's members, nor whether an integer is signed or an array of vectors is a matrix.
+with their sizes, use, scalars and members' offsets. Clang's IR records no more than that: not the
+names of a struct's members, nor whether an integer is signed or an array of vectors is a matrix.
 """
 
 import ctypes
@@ -20,6 +20,9 @@ from dxc import Dxc, call_slot
 _SHADER_DESC, _BUFFER, _BINDING, _INPUT, _OUTPUT = 3, 4, 6, 7, 8
 _THREAD_GROUP_SIZE, _REQUIRES_FLAGS = 20, 21
 _DESC, _CHILD = 0, 1
+_STRUCT = 5
+_SIGNED = {1: 2, 19: 2, 59: 58, 62: 61}
+"""From bool and the unsigned types to the signed type of their width."""
 
 
 def _record(*fields: tuple[Any, str]) -> Any:
@@ -63,11 +66,15 @@ def _child(pointer: c_void_p, slot: int, *args: int) -> c_void_p:
     return c_void_p(call_slot(pointer, slot, c_void_p, *args))
 
 
-def _offsets(ty: c_void_p) -> str:
-    """The offsets of a type's members, and in brackets those of theirs."""
-    members = [_child(ty, _CHILD, index) for index in range(_read(_Type, ty, _DESC).members)]
-    text = " ".join(f"{_read(_Type, it, _DESC).offset}{_offsets(it)}" for it in members)
-    return f"[{text}]" if members else ""
+def _layout(ty: c_void_p) -> str:
+    """The count and type of a variable's scalars, or in brackets the layouts of its members."""
+    desc = _read(_Type, ty, _DESC)
+    count = max(desc.elements, 1)
+    if desc.kind != _STRUCT:
+        return f"{count * desc.rows * desc.columns}x{_SIGNED.get(desc.type, desc.type)}"
+    members = [_child(ty, _CHILD, index) for index in range(desc.members)]
+    text = " ".join(f"{_read(_Type, it, _DESC).offset}:{_layout(it)}" for it in members)
+    return f"{count}x[{text}]"
 
 
 def _buffers(shader: c_void_p, count: int) -> Iterator[str]:
@@ -75,7 +82,7 @@ def _buffers(shader: c_void_p, count: int) -> Iterator[str]:
         desc = _read(_Buffer, buffer, _DESC)
         yield f"buffer {_show(desc)}"
         for variable in (_child(buffer, _CHILD, index) for index in range(desc.variables)):
-            layout = _offsets(_child(variable, _CHILD))
+            layout = _layout(_child(variable, _CHILD))
             yield f"variable of {desc.name} {_show(_read(_Variable, variable, _DESC))} {layout}"
 
 

@@ -28,8 +28,10 @@ impl Program {
         self.set_target(&mut module.cx);
         if self.is_library() {
             self.use_resource_variables(module)?;
+            self.list_constructor(&mut module.cx);
         }
         self.record_flags(module);
+        self.state_aliasing();
         self.mark_used_members(module);
         if self.validator_version().at_least(1, 1) {
             self.dependencies = compute_dependencies(module, self);
@@ -77,6 +79,19 @@ impl Program {
         }
         for id in analysis.uavs_with_64_bit_atomics {
             self.resources[ResourceClass::Uav][id as usize].has_64_bit_atomics = true;
+        }
+    }
+
+    /// That UAVs may alias is recorded as the lack of a flag, which counts only beside another.
+    /// This one does no more than hold a driver's optimizer back.
+    fn state_aliasing(&mut self) {
+        let has_uavs = !self.resources[ResourceClass::Uav].is_empty();
+        let may_alias = self.options.resources_may_alias && self.dxil_version.at_least(1, 7);
+        if may_alias && has_uavs && self.flags.is_empty() {
+            self.flags = ShaderFlags::DISABLE_MATH_REFACTORING;
+            if !self.is_library() {
+                self.entries.iter_mut().for_each(|entry| entry.flags = self.flags);
+            }
         }
     }
 

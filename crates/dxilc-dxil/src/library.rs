@@ -1,7 +1,7 @@
-//! In a library, handles come from variables, so that a linker can bind them anew.
+//! What a linker needs of a library: handles that come from variables, and its constructor.
 
 use dxilc_ir::{
-    BinaryOp, CastOp, ConstKind, Context, Global, GlobalVariable, Inst, InstFlags, Module, Notes,
+    BinaryOp, CastOp, ConstKind, Context, Global, GlobalVariable, Inst, InstFlags, Linkage, Module, Notes,
     Op, Result, Type, Value,
 };
 use dxilc_spec::{DxOp, OpType};
@@ -31,6 +31,20 @@ impl Program {
             })?;
         }
         Ok(())
+    }
+
+    /// Declares `llvm.global_ctors`, through which a linker finds the constructor.
+    pub(crate) fn list_constructor(&self, cx: &mut Context) {
+        const LAST_PRIORITY: u32 = 65535;
+        let Some(func) = self.constructor else { return };
+        let bytes = cx.pointer_to(Type::I8, 0);
+        let fields = [cx.i32(LAST_PRIORITY), cx.function_address(func), cx.zero(bytes)];
+        let record = cx.types.tuple(&fields.map(|it| cx.constants[it].ty));
+        let (name, ty) = (cx.strings.intern("llvm.global_ctors"), cx.types.array(record, 1));
+        let record = cx.constants.intern(record, ConstKind::Aggregate(fields.into()));
+        let initializer = Some(cx.constants.intern(ty, ConstKind::Aggregate([record].into())));
+        let linkage = Linkage::Appending;
+        cx.globals.push(GlobalVariable { initializer, linkage, ..GlobalVariable::new(name, ty, 0) });
     }
 }
 

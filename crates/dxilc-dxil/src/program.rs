@@ -34,6 +34,8 @@ pub struct Program {
     pub flags: ShaderFlags,
     /// Which outputs depend on the view and on each input, as `dx.viewIdState` holds it.
     pub dependencies: Vec<u32>,
+    /// What a library that is being compiled must run before any of its exports.
+    pub constructor: Option<Func>,
     /// A library's ray tracing state.
     pub subobjects: Vec<Subobject>,
     /// The metadata that this was read from has a tag that DXIL does not define.
@@ -55,6 +57,7 @@ impl Program {
             resources: Resources::default(),
             flags: ShaderFlags::empty(),
             dependencies: Vec::new(),
+            constructor: None,
             subobjects: Vec::new(),
             has_unknown_tags: false,
             descriptions: Descriptions::default(),

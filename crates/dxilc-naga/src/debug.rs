@@ -1,6 +1,6 @@
 //! Names and types of variables, for debuggers. Their scopes and lines are added with all others.
 
-use dxilc_ir::{Assignment, AssignmentKind, DebugKey, DebugKind, Md, Op, Type, Value};
+use dxilc_ir::{Assignment, AssignmentKind, ConstKind, DebugKey, DebugKind, GlobalVariable, Md, Notes, Op, Type, Value};
 use naga::proc::TypeResolution;
 use naga::{Expression, Scalar, ScalarKind, TypeInner};
 
@@ -36,6 +36,25 @@ impl Emitter<'_, '_> {
                 self.describe(Some(name), 0, ty, value, AssignmentKind::Value);
             }
         }
+    }
+
+    /// Describes a private or workgroup variable, unless another function has.
+    pub(crate) fn describe_global(&mut self, source: &naga::GlobalVariable, address: Value) -> Option<()> {
+        let ConstKind::Global(global) = self.code.cx.constants[address.as_const()?].kind else {
+            return None;
+        };
+        let GlobalVariable { ty, notes: Notes::NONE, .. } = self.code.cx.globals[global] else {
+            return None;
+        };
+        let ty = self.debug_type(&TypeResolution::Handle(source.ty), ty)?;
+        let cx = &mut *self.code.cx;
+        let fields = [(DebugKey::Type, ty), (DebugKey::Name, cx.md_string(source.name.as_ref()?))];
+        let is_defined = [(DebugKey::IsLocal, 1), (DebugKey::IsDefinition, 1)];
+        let variable = cx.add_debug_node(DebugKind::GlobalVariable, &is_defined, &fields);
+        let description =
+            cx.add_debug_node(DebugKind::GlobalVariableExpression, &[], &[(DebugKey::Var, variable)]);
+        cx.globals[global].notes = cx.with_attachment(Notes::NONE, "dbg", Some(description));
+        Some(())
     }
 
     /// `number` counts arguments from one, and is zero for anything else.

@@ -47,7 +47,11 @@ impl Emitter<'_, '_> {
         let inner = &self.module.types[variable.ty].inner;
         match variable.space {
             AddressSpace::Private | AddressSpace::WorkGroup => {
-                self.unit.variable(&mut self.code, global).map(Some)
+                let address = self.unit.variable(&mut self.code, global)?;
+                if self.unit.options.describe_variables {
+                    self.describe_global(variable, address);
+                }
+                Ok(Some(address))
             }
             AddressSpace::Immediate => {
                 let register = self.unit.options.immediates.unwrap_or(DEFAULT_IMMEDIATES);

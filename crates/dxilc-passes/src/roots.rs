@@ -1,34 +1,53 @@
 //! The functions that the output keeps, and what must run before each.
+//!
+//! An entry runs the module's constructors itself. An export runs only those that make handles,
+//! which DXIL cannot keep in memory. A library with exports keeps one constructor for the rest.
 
 use dxilc_dxil::Program;
-use dxilc_ir::{ConstKind, Error, Func, Linkage, Module, Op, Result, SecondaryMap};
+use dxilc_ir::{
+    Body, Builder, Const, ConstKind, Error, Func, Function, Linkage, Module, Op, Origin, Result,
+    SecondaryMap, Type,
+};
 
-use crate::edit::Editor;
+use crate::edit::{Editor, Shared};
 use crate::promote::Statics;
 use crate::simplify::has_effects;
 
-/// An entry, or a function that a library exports.
+/// A function that is compiled with all that it calls.
 pub(crate) struct Root {
     pub func: Func,
     pub statics: Statics,
-    /// The module's constructors that the function does not call by itself.
+    /// The constructors that the function does not call by itself.
     pub constructors: Vec<Func>,
-    /// It is the constructors alone, compiled only to see what they do.
-    pub is_probe: bool,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// An entry or an export.
+    Public,
+    /// Runs once, before any export is called.
+    Constructor,
+    /// What each export starts with, compiled only to see that it does no more than make handles.
+    Probe,
 }
 
 impl Root {
-    /// Each export runs the constructors to get its handles. That is right only if they do no more.
-    pub(crate) fn check_effects(&self, ed: &Editor) -> Result<()> {
-        let is_effect = |&it: &_| has_effects(ed.body, it) && !ed.body[it].op.is_terminator();
-        let effect = self.is_probe.then(|| ed.body.insts().find(is_effect)).flatten();
-        let cause = "a library with exports cannot initialize a variable that they use, or have any \
-            other effect, in a global constructor: give the variable a constant first value";
-        effect.map_or(Ok(()), |inst| Err(Error::new(ed.body[inst].origin, cause)))
+    /// Whether the output needs the function, now that its code is final.
+    pub(crate) fn is_needed(&self, body: &Body) -> Result<bool> {
+        let is_effect = |&it: &_| has_effects(body, it) && !body[it].op.is_terminator();
+        let effect = || body.insts().find(is_effect);
+        let cause = "in a library with exports, a global constructor that initializes no variable \
+            must have no other effect";
+        match self.role {
+            Role::Public => Ok(true),
+            Role::Constructor => Ok(effect().is_some()),
+            Role::Probe => effect().map_or(Ok(false), |it| Err(Error::new(body[it].origin, cause))),
+        }
     }
 }
 
-pub(crate) fn find_roots(module: &Module, program: &Program) -> Vec<Root> {
+pub(crate) fn find_roots(module: &mut Module, program: &Program, shared: &mut Shared) -> Vec<Root> {
     let constructors = constructors(module);
     let mut is_entry = SecondaryMap::<Func, bool>::new();
     program.entries.iter().for_each(|entry| is_entry[entry.function] = true);
@@ -52,11 +71,79 @@ pub(crate) fn find_roots(module: &Module, program: &Program) -> Vec<Root> {
             constructors.iter().copied().filter(|it| !is_called(it) && *it != func).collect();
         let statics =
             if is_entry[func] && !shares_statics { Statics::All } else { Statics::Handles };
-        Root { func, statics, constructors, is_probe: !is_entry[func] && !is_exported(func) }
+        Root { func, statics, constructors, role: Role::Public }
     };
-    let probe = constructors.last().copied().filter(|&it| has_exports && !is_entry[it]);
     let kept = module.definitions().filter(|&it| is_entry[it] || is_exported(it));
-    kept.chain(probe).map(root).collect()
+    let mut roots: Vec<_> = kept.map(root).collect();
+    if has_exports && !constructors.is_empty() {
+        let uses_variables = users_of_variables(module, shared);
+        let mut for_handles: Vec<_> = constructors.iter().flat_map(|&it| steps(module, it)).collect();
+        for_handles.retain(|&func| !uses_variables[func]);
+        for export in roots.iter_mut().filter(|root| !is_entry[root.func]) {
+            export.constructors.clone_from(&for_handles);
+        }
+        roots.push(new_root(module, Role::Probe, for_handles));
+        roots.push(new_root(module, Role::Constructor, constructors));
+    }
+    roots
+}
+
+/// A new function that only runs `constructors`.
+fn new_root(module: &mut Module, role: Role, constructors: Vec<Func>) -> Root {
+    let Module { cx, bodies } = module;
+    let (name, ty) = (cx.strings.intern("dx.constructor"), cx.types.function(Type::VOID, &[]));
+    let func = cx.functions.push(Function { linkage: Linkage::Internal, ..Function::new(name, ty) });
+    bodies[func] = Body::new(&[], Origin::default());
+    Builder::new(cx, &mut bodies[func]).ret(None);
+    Root { func, statics: Statics::Handles, constructors, role }
+}
+
+/// Clang's constructor only calls a function for each variable. Any other is one step.
+fn steps(module: &Module, constructor: Func) -> Vec<Func> {
+    let (body, mut steps) = (&module.bodies[constructor], Vec::new());
+    for inst in body.insts() {
+        match body[inst].op {
+            Op::Call(it) if module.is_defined(it) && module.bodies[it].params.is_empty() => {
+                steps.push(it);
+            }
+            Op::Call(it) if module.cx.function_name(it).ends_with(".convergence.entry") => {}
+            op if op.is_terminator() && body.layout.len() == 1 => {}
+            _ => return vec![constructor],
+        }
+    }
+    steps
+}
+
+/// The functions that use a variable which lasts from call to call, or call one that does.
+fn users_of_variables(module: &mut Module, shared: &mut Shared) -> SecondaryMap<Func, bool> {
+    let (mut callers, mut pending) = (SecondaryMap::<Func, Vec<Func>>::new(), Vec::new());
+    for func in module.definitions().collect::<Vec<_>>() {
+        let ed = Editor::new(&mut module.cx, &mut module.bodies[func], shared);
+        for inst in ed.body.insts() {
+            if let Op::Call(callee) = ed.body[inst].op {
+                callers[callee].push(func);
+            }
+            let mut constants = ed.body.operands(inst).iter().filter_map(|it| it.as_const());
+            pending.extend(constants.any(|it| is_in_variable(&ed, it)).then_some(func));
+        }
+    }
+    let mut is_user = SecondaryMap::new();
+    while let Some(func) = pending.pop() {
+        is_user[func] = true;
+        pending.append(&mut callers[func]);
+    }
+    is_user
+}
+
+fn is_in_variable(ed: &Editor, address: Const) -> bool {
+    match &ed.cx.constants[address].kind {
+        ConstKind::Expr { operands, .. } => operands.first().is_some_and(|&it| is_in_variable(ed, it)),
+        &ConstKind::Global(global) => {
+            let variable = &ed.cx.globals[global];
+            variable.initializer.is_some() && !variable.constant && !ed.holds_references(variable.ty)
+        }
+        _ => false,
+    }
 }
 
 /// The functions in `llvm.global_ctors`, in the order of their priorities.

@@ -8,7 +8,7 @@ use crate::intrinsics::Intrinsics;
 use crate::memory::{self, Objects, Origins, resolve_merges};
 use crate::promote::{Stage, Statics, index_by_select, promote};
 use crate::resources::Handles;
-use crate::roots::find_roots;
+use crate::roots::{Role, find_roots};
 use crate::simplify::{remove_dead_code, simplify};
 use crate::unroll::unroll;
 use crate::{Level, Settings, Target, finish, flatten, integers, scalarize};
@@ -31,7 +31,7 @@ pub fn legalize(
         if program.options.disable_optimizations { Level::Legalize } else { Level::Optimize };
     let target = Target::new(module, program, settings, level);
     let (mut shared, mut intrinsics) = (Shared::new(&module.cx, target), Intrinsics::default());
-    let roots = find_roots(module, program);
+    let roots = find_roots(module, program, &mut shared);
     let bodies = flatten::flatten(module, &mut shared, &mut intrinsics, &roots)?;
     let functions =
         roots.iter().zip(bodies).map(|(root, body)| (root.func, body, Census::all())).collect();
@@ -53,7 +53,6 @@ pub fn legalize(
     run.each("memory", |ed, _| memory::lower_accesses(ed, &mut objects))?;
     run.each("integers", |ed, _| integers::legalize_integers(ed))?;
     run.each("simplify", |ed, _| simplify(ed, 3).map(|()| memory::trim_loads(ed)))?;
-    run.each("constructors", |ed, index| roots[index].check_effects(ed))?;
     let handles = run.declare_resources(&intrinsics, program)?;
     let mut break_flag = None;
     // Finishing brings back the variables that the code still uses.
@@ -63,7 +62,13 @@ pub fn legalize(
         finish::finish(ed, result, handles.maker(ed), &mut break_flag)
     })?;
     run.hand_back();
-    roots.iter().for_each(|root| module.cx.functions[root.func].removed = root.is_probe);
+    for root in &roots {
+        let is_needed = root.is_needed(&module.bodies[root.func])?;
+        module.cx.functions[root.func].removed = !is_needed;
+        if is_needed && root.role == Role::Constructor {
+            program.constructor = Some(root.func);
+        }
+    }
     Ok(())
 }
 

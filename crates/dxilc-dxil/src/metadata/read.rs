@@ -49,7 +49,8 @@ impl Program {
             native_low_precision: flag(ShaderFlags::NATIVE_LOW_PRECISION),
             disable_optimizations: flag(ShaderFlags::DISABLE_OPTIMIZATIONS),
             all_resources_bound: flag(ShaderFlags::ALL_RESOURCES_BOUND),
-            resources_may_alias: !flag(ShaderFlags::RESOURCES_MAY_NOT_ALIAS),
+            // Microsoft's validator takes a module without any flag for one with the defaults.
+            resources_may_alias: !program.flags.is_empty() && !flag(ShaderFlags::RESOURCES_MAY_NOT_ALIAS),
         };
         if let Some(state) = Fields::single(cx, "dx.viewIdState")? {
             program.dependencies = state.exactly(1)?.array(0)?;

@@ -4,7 +4,7 @@ use dxilc_ir::{Context, DebugField, DebugKey, DebugKind, DebugNode, Global, Md, 
 use rustc_hash::FxHashMap;
 
 use super::scopes::Subprograms;
-use super::{list, node_of, set_field};
+use super::{global_variable, list, node_of, set_field};
 use crate::dwarf::{FLAGS, LANGUAGES, SUBPROGRAM_FLAGS, TAGS};
 use crate::schema::Schema;
 
@@ -15,9 +15,10 @@ pub(super) fn downgrade(
     globals: &[(Str, Md)],
 ) {
     let nodes: Vec<_> = cx.metadata.iter().filter(|it| is_rewritten(it.1)).map(|it| it.0).collect();
+    let file = cx.debug_node(unit).and_then(|unit| unit.field(DebugKey::File));
     for md in nodes {
         if let Some(node) = cx.debug_node(md).cloned() {
-            let node = rewrite(cx, node);
+            let node = rewrite(cx, node, file);
             let schema = Schema::of(node.kind).fields.iter().filter(|it| it.place(true).is_some());
             let fields = schema.filter_map(|it| Some((it.key, node.field(it.key)?))).collect();
             cx.metadata.set(md, MdData::Debug(DebugNode { fields, ..node }));
@@ -48,10 +49,6 @@ fn is_rewritten(data: &MdData) -> bool {
     matches!(data, MdData::Debug(node) if !matches!(node.kind, Location | Expression | GlobalVariableExpression))
 }
 
-fn global_variable(cx: &Context, expression: Md) -> Option<Md> {
-    node_of(cx, expression, DebugKind::GlobalVariableExpression)?.md(DebugKey::Var)
-}
-
 /// The members of the list in a field that `keep` has something for.
 fn filtered(
     cx: &mut Context,
@@ -64,7 +61,7 @@ fn filtered(
     (!kept.is_empty()).then(|| DebugField::Md(list(cx, kept)))
 }
 
-fn rewrite(cx: &mut Context, node: DebugNode) -> DebugNode {
+fn rewrite(cx: &mut Context, node: DebugNode, main_file: Option<DebugField>) -> DebugNode {
     use DebugKey::*;
     let int = |value: u64| Some(DebugField::Int(value));
     let known_flags = FLAGS.number("ExportSymbols") - 1;
@@ -93,8 +90,13 @@ fn rewrite(cx: &mut Context, node: DebugNode) -> DebugNode {
             Some("template_alias" | "atomic_type") => node.with(Tag, int(TAGS.number("typedef"))),
             _ => node,
         },
-        // With an identifier, LLVM 3.7 would expect references to go by that.
-        DebugKind::CompositeType => node.with(Identifier, None),
+        DebugKind::CompositeType => {
+            // LLVM 3.7 demands a file of these, which clang's built-in ones lack.
+            let needs_file = matches!(TAGS.name(node.int(Tag)), Some("class_type" | "union_type"));
+            let file = node.field(File).or(main_file.filter(|_| needs_file));
+            // With an identifier, it would expect references to go by that.
+            node.with(File, file).with(Identifier, None)
+        }
         DebugKind::TemplateValue => {
             let is_address = |md| cx.md_as_const(md).is_some() && cx.md_as_bits(md).is_none();
             if node.md(Value).is_some_and(is_address) { node.with(Value, None) } else { node }

@@ -1,17 +1,17 @@
 //! Line info for input that has none of its own, such as WGSL: the input itself is the source.
 
 use dxilc_ir::{
-    Assignment, Body, Context, DebugField, DebugKey, DebugKind, Inst, Md, Module, Op, Origin,
+    Assignment, Body, Context, DebugField, DebugKey, DebugKind, GlobalVariable, Inst, Md, Module, Op, Origin,
 };
 use rustc_hash::FxHashMap;
 
-use super::{UNITS, list, set_field};
+use super::{UNITS, global_variable, list, set_field};
 use crate::dwarf::{EMISSION_KINDS, SUBPROGRAM_FLAGS};
 
 /// Gives a module without debug info that of `source`, into which its origins point.
 ///
-/// A front end may have traced variables that have only a name and a type. Each takes its value
-/// where that is made, and gets its line from there.
+/// A front end may have described variables by only a name and a type. Each local one takes its
+/// value where that is made, and gets its line from there.
 pub fn add_line_info(module: &mut Module, file_name: &str, source: &str) {
     use DebugKey::*;
     if !module.cx.named_metadata(UNITS).is_empty() {
@@ -35,6 +35,19 @@ pub fn add_line_info(module: &mut Module, file_name: &str, source: &str) {
         &[(File, file), (Producer, producer)],
     );
     cx.set_named_metadata(UNITS, vec![unit]);
+    let mut globals = Vec::new();
+    for global in cx.globals.keys() {
+        let GlobalVariable { notes, origin, .. } = cx.globals[global];
+        let Some(description) = cx.attachment(notes, "dbg") else { continue };
+        let Some(variable) = global_variable(cx, description) else { continue };
+        let line = position(origin).map(|[line, _]| DebugField::Int(line.1));
+        set_field(cx, variable, Line, line);
+        set_field(cx, variable, Scope, Some(DebugField::Md(unit)));
+        set_field(cx, variable, File, Some(DebugField::Md(file)));
+        globals.push(description);
+    }
+    let globals = list(cx, globals);
+    set_field(cx, unit, Globals, Some(DebugField::Md(globals)));
     let no_types = list(cx, []);
     let ty = cx.add_debug_node(DebugKind::SubroutineType, &[], &[(Types, no_types)]);
     for func in functions {
@@ -45,7 +58,9 @@ pub fn add_line_info(module: &mut Module, file_name: &str, source: &str) {
         let line = first.map_or(0, |[line, _]| line.1);
         let ints =
             [(Line, line), (ScopeLine, line), (SpFlags, SUBPROGRAM_FLAGS.number("Definition"))];
-        let mds = [(Name, super::text(cx, function.name)), (Scope, file), (File, file), (Type, ty)];
+        // What follows a dot only makes a name unique.
+        let name = cx.function_name(func).split('.').find(|it| !it.is_empty()).unwrap_or("").to_owned();
+        let mds = [(Name, cx.md_string(&name)), (Scope, file), (File, file), (Type, ty)];
         let subprogram = cx.add_debug_node(DebugKind::Subprogram, &ints, &mds);
         cx.functions[func].notes = cx.with_attachment(function.notes, "dbg", Some(subprogram));
         let start = cx.add_debug_node(DebugKind::Location, &[(Line, line)], &[(Scope, subprogram)]);

@@ -5,6 +5,7 @@ mod downgrade;
 mod lines;
 mod scopes;
 mod sources;
+mod statics;
 mod variables;
 
 use dxilc_ir::{
@@ -40,6 +41,7 @@ impl DebugInfo {
             return None;
         }
         forget_built_ins(module);
+        statics::trace(module);
         let cx = &mut module.cx;
         let mut units = cx.named_metadata(UNITS).iter().copied();
         let unit = units.find(|&md| node_of(cx, md, DebugKind::CompileUnit).is_some());
@@ -134,6 +136,10 @@ fn detach(cx: &mut Context, notes: Notes) -> (Option<Md>, Notes) {
 
 fn node_of(cx: &Context, md: Md, kind: DebugKind) -> Option<&DebugNode> {
     cx.debug_node(md).filter(|node| node.kind == kind)
+}
+
+fn global_variable(cx: &Context, expression: Md) -> Option<Md> {
+    node_of(cx, expression, DebugKind::GlobalVariableExpression)?.md(DebugKey::Var)
 }
 
 fn list(cx: &mut Context, operands: impl IntoIterator<Item = Md>) -> Md {

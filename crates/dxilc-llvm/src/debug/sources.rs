@@ -65,11 +65,12 @@ impl Sources {
     pub(super) fn restore(mut self, cx: &mut Context, unit: Md) {
         let unit_file = || cx.debug_node(cx.debug_node(unit)?.md(DebugKey::File)?);
         let name_of = |file| cx.strings.find(cx.debug_text(file, DebugKey::Filename));
-        let main_file = self.main_file.or_else(|| name_of(unit_file()?)).unwrap_or_default();
+        // Clang's own record of the main file lacks the folder.
+        let names = [self.main_file, unit_file().and_then(name_of)].into_iter().flatten();
+        let listed = names.clone().find_map(|name| self.contents.get_index_of(&name));
         // Debuggers take the first file for the main one.
-        if let Some(index) = self.contents.get_index_of(&main_file) {
-            self.contents.move_index(index, 0);
-        }
+        listed.inspect(|&index| self.contents.move_index(index, 0));
+        let main_file = self.contents.keys().copied().chain(names).next().unwrap_or_default();
         let strings = |cx: &mut Context, strings: &[Str]| {
             let operands: Vec<_> = strings.iter().map(|&string| text(cx, string)).collect();
             list(cx, operands)

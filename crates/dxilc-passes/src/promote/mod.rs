@@ -44,6 +44,12 @@ pub(crate) fn promote(ed: &mut Editor, stage: Stage) -> Result<bool> {
         let place = uses.promoted_place(ed, pointer)?;
         (!uses.objects[place.object as usize].is_indexed).then_some((place.object, place.offset))
     });
+    for (cell, &value) in (0..).zip(&current).filter(|_| !residents.is_empty()) {
+        let object = cells.object_of(cell);
+        if uses.objects[object as usize].initializer.is_some() {
+            residents.assign(ed, object, cells.all[cell as usize].offset, value);
+        }
+    }
     let mut renamer = Renamer {
         uses,
         cells,

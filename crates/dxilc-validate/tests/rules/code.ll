@@ -105,6 +105,8 @@ exit:
 ;; Meta.Known: !0 = => !dx.other = !{!0} \n !0 =
 ;; Meta.Used: %entry.at, align 4 => %entry.at, align 4, !invariant.load !{}
 ;; Meta.VersionSupported: !{i32 1, i32 8} => !{i32 2, i32 0}
+;; Meta.VersionSupported: !{i32 1, i32 8} => !{i32 0, i32 0}
+;; Meta.VersionSupported: !{i32 1, i32 8} => !{i32 0, i32 8}
 ;; Meta.WellFormed: unroll.disable => mustprogress
 ;; Meta.WellFormed: %entry.at, align 4 => %entry.at, align 4, !tbaa !{i32 1}
 ;; Meta.WellFormed: !"main", null, null, => !"main", null,

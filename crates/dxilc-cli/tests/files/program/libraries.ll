@@ -109,8 +109,12 @@ define i32 @twice() {
 !0 = !{i32 1, i32 8}
 
 ;--- a constructor must not run again at each call of an export
-; RUN: not dxilc %s
-; CHECK: case.ll:8:3: error: a library with exports cannot initialize a variable that they use
+; RUN: dxilc %s
+; CHECK: @llvm.global_ctors = appending global {{.*}} void ()* @dx.constructor
+; CHECK: define i32 @next()
+; CHECK-NOT: store
+; CHECK: define internal void @dx.constructor()
+; CHECK-NEXT: store i32 5, i32* @count
 target triple = "dxil-pc-shadermodel6.3-library"
 @count = internal global i32 0
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
@@ -119,15 +123,29 @@ define internal void @start() {
   ret void
 }
 define i32 @next() {
-  %old = atomicrmw add ptr @count, i32 1 monotonic
+  %old = load i32, ptr @count
   ret i32 %old
+}
+
+;--- a constructor that would have an effect at each call of an export
+; RUN: not dxilc %s
+; CHECK: case.ll:7:3: error: in a library with exports, a global constructor that initializes no
+target triple = "dxil-pc-shadermodel6.3-library"
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
+declare void @greet()
+define internal void @start() {
+  call void @greet()
+  ret void
+}
+define i32 @one() {
+  ret i32 1
 }
 
 ;--- a constructor for variables that no export uses
 ; RUN: dxilc %s
 ; CHECK: define i32 @one()
 ; CHECK-NEXT: ret i32 1
-; CHECK-NOT: @start
+; CHECK-NOT: @dx.constructor
 target triple = "dxil-pc-shadermodel6.3-library"
 @count = internal global i32 0
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
