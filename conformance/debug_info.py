@@ -16,7 +16,10 @@ from corpus import MismatchError, RefusedError, Source, check_all, require
 from dxc import Dxc
 from mutations import join, split
 
-_EXPECTED = re.compile(r"'(llvm\.dbg|dx\.source)\.\w+' is (unknown|not a DXIL)|^Validation failed")
+_EXPECTED = re.compile(
+    r"'(llvm\.dbg|dx\.source)\.\w+' is (unknown|not a DXIL)|^Validation failed"
+    r"|must be used by dxil.!\d+ = !\{i32 \d+, i32 \d+, i32 \d+\}"  # dx.dbg.varlayout
+)
 """What the validator says of any debug module, as a shader's own may have no debug information."""
 
 

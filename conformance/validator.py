@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Compares `dxilc validate` with Microsoft's validator, on DXC's containers and mutations of them.
 
-Each of DXC's containers must pass `dxilc validate`, and go through `dxilc dis` and `dxilc asm` to
-one that Microsoft's validator accepts. Mutated modules are assembled by DXC, so that no verdict
-depends on dxilc's writer.
+Each of DXC's containers must pass `dxilc validate`, and `dxilc dis` must print DXC's listing of it.
+From that, `dxilc asm` must make the same module, which Microsoft's validator must accept and which,
+with --execute, must give the results that its case expects. Mutated modules are assembled by DXC, so
+that no verdict depends on dxilc's writer.
 """
 
 import argparse
@@ -18,12 +19,14 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby, zip_longest
 from pathlib import Path
 from random import Random
 
 import mutations
-from cases import load_suite
+from cases import Case, load_suite
+from conformance import EXECUTABLE_LIST, StepError, Steps
+from corpus import MismatchError, Source, require, sources
 from dxc import Dxc, Result
 
 OWN_SHADERS = Path(__file__).parent.parent / "crates/dxilc-validate/tests/shaders"
@@ -38,6 +41,8 @@ class Sample:
 
     name: str
     container: bytes
+    case: Case | None = None
+    """The case that can execute it."""
 
 
 @dataclass(frozen=True)
@@ -60,27 +65,24 @@ def compile_corpus(dxc: Dxc, options: argparse.Namespace, scratch: Path) -> Iter
                 if not result.ok:
                     sys.exit(result.messages)
                 yield Sample(f"{source.name} {line}", result.output)
-    for name, source, flags in _suite_shaders(options, scratch):
-        result = dxc.compile(source, flags)
+    executable: dict[str, Case] = {}
+    if options.execute:
+        names = (options.offload / EXECUTABLE_LIST).read_text(encoding="utf-8").splitlines()
+        executable = {case.name: case for case in load_suite(options.offload) if case.name in names}
+    offload = sources(options.offload, scratch) if options.offload else ()
+    wgsl = sources(options.wgsl, scratch) if options.wgsl else ()
+    for shader in chain(offload, (_through_naga(entry, scratch) for entry in wgsl)):
+        result = dxc.compile(shader.path, shader.flags)
         if result.ok:
-            yield Sample(name, result.output)
+            yield Sample(shader.name, result.output, executable.get(shader.name))
 
 
-def _suite_shaders(
-    options: argparse.Namespace, scratch: Path
-) -> Iterator[tuple[str, Path, list[str]]]:
-    source = scratch / "source.hlsl"
-    for case in load_suite(options.offload) if options.offload else []:
-        for shader in () if case.skip else case.shaders:
-            source.write_text(shader.source, encoding="utf-8")
-            yield case.name, source, list(shader.flags)
-    entries = (options.wgsl / "entries.txt").read_text(encoding="utf-8") if options.wgsl else ""
-    for file, profile, entry in map(str.split, entries.splitlines()):
-        subprocess.run(["naga", "--shader-model", "66", options.wgsl / file, source], check=True)
-        # naga puts an underscore after a name that HLSL reserves or that ends in a digit.
-        name = f"{entry}_" if f" {entry}_(" in source.read_text(encoding="utf-8") else entry
-        flags = ["-T", profile, "-E", name, "-HV", "2018", "-enable-16bit-types"]
-        yield f"{file} {entry}", source, flags
+def _through_naga(entry: Source, scratch: Path) -> Source:
+    path, (*flags, name) = scratch / "naga.hlsl", entry.flags
+    subprocess.run(["naga", "--shader-model", "66", entry.path, path], check=True)
+    # naga puts an underscore after a name that HLSL reserves or that ends in a digit.
+    name += "_" if f" {name}_(" in path.read_text(encoding="utf-8") else ""
+    return Source(entry.name, path, [*flags, name, "-HV", "2018", "-enable-16bit-types"])
 
 
 def isolated(call: Callable[[], Result]) -> Result:
@@ -159,12 +161,15 @@ class Dxilc:
         (file := self.scratch / "input.dxil").write_bytes(container)
         return self._run("validate", file)
 
-    def reassemble(self, container: bytes) -> Result:
-        """The container that `dis` and then `asm` make."""
+    def disassemble(self, container: bytes) -> Result:
+        """Our listing."""
         (file := self.scratch / "input.dxil").write_bytes(container)
-        (listing := self.scratch / "input.ll").write_bytes(self._run("dis", file).output)
-        result = self._run("asm", listing, "-o", file)
-        return Result(result.ok, file.read_bytes(), result.messages)
+        return self._run("dis", file)
+
+    def assemble(self, listing: bytes) -> Result:
+        """Our container for a listing."""
+        (file := self.scratch / "input.ll").write_bytes(listing)
+        return self._run("asm", file, "-o", "-")
 
 
 def _gist(result: Result) -> str:
@@ -172,19 +177,42 @@ def _gist(result: Result) -> str:
     return "accepts" if result.ok else "rejects: " + "".join(lines[:1])[:160]
 
 
+def _listing(dxc: Dxc, container: bytes) -> bytes:
+    """DXC's listing, less a doubled word that later versions drop, and calling conventions."""
+    text = require(dxc.disassemble(container), "DXC").rstrip(b"\0")
+    return text.replace(b"signature signature:", b"signature:").replace(b" fastcc ", b" ")
+
+
+def _require_same(what: str, ours: bytes, theirs: bytes) -> None:
+    for own, other in zip_longest(ours.splitlines(), theirs.splitlines()):
+        if own != other:
+            raise MismatchError(f"{what} has {own!r}, not {other!r}")
+
+
+def _check_sample(dxc: Dxc, dxilc: Dxilc, sample: Sample) -> None:
+    require(dxilc.validate(sample.container), "validate")
+    listing = _listing(dxc, sample.container)
+    _require_same("dis", require(dxilc.disassemble(sample.container), "dis"), listing)
+    container = require(dxilc.assemble(listing), "asm")
+    require(dxc.validate(container), "after asm, Microsoft's validator")
+    modules = (text.partition(b"\ntarget ")[2] for text in (_listing(dxc, container), listing))
+    _require_same("after asm, the module", *modules)
+    if sample.case:
+        (file := dxilc.scratch / "assembled.dxil").write_bytes(container)
+        Steps(dxilc.scratch, 60).execute(sample.case, file)
+
+
 def check_corpus(dxc: Dxc, dxilc: Dxilc, corpus: list[Sample]) -> bool:
     """Whether every container passes, before and after it is disassembled and assembled."""
     failures = 0
     for sample in corpus:
-        step, result = "validate", dxilc.validate(sample.container)
-        if result.ok:
-            step, result = "asm", dxilc.reassemble(sample.container)
-        if result.ok:
-            step, result = "after asm, Microsoft's validator", dxc.validate(result.output)
-        if not result.ok:
+        try:
+            _check_sample(dxc, dxilc, sample)
+        except (MismatchError, StepError) as error:
             failures += 1
-            print(f"{sample.name}: {step} {_gist(result)}")
-    print(f"{len(corpus) - failures} of {len(corpus)} containers pass and reassemble")
+            print(f"{sample.name}: {error}")
+    executed = sum(sample.case is not None for sample in corpus)
+    print(f"{len(corpus) - failures} of {len(corpus)} containers pass; {executed} were executed")
     return failures == 0
 
 
@@ -214,6 +242,7 @@ def main() -> int:
     parser.add_argument("dxilc", type=Path, help="the command to test")
     parser.add_argument("--offload", type=Path, help="also compile this offload-test-suite")
     parser.add_argument("--wgsl", type=Path, help="also compile this WGSL suite, through naga")
+    parser.add_argument("--execute", action="store_true", help="run the cases of --offload")
     parser.add_argument("--mutations", type=int, default=500, help="how many (default: 500)")
     parser.add_argument("--seed", type=int, default=0, help="the first mutant's seed")
     parser.add_argument("--keep", type=Path, help="a folder for mutants whose verdicts differ")

@@ -82,8 +82,9 @@ pub(crate) fn parse<'a, T: Default>(
     arguments: &'a [String],
 ) -> Result<(T, Vec<&'a str>)> {
     let mut settings = T::default();
-    let operands =
-        parse_with(arguments, |flag, rest| Ok(flags::apply(table, &mut settings, flag, rest)?.is_some()))?;
+    let operands = parse_with(arguments, |flag, rest| {
+        Ok(flags::apply(table, &mut settings, flag, rest)?.is_some())
+    })?;
     Ok((settings, operands))
 }
 

@@ -1,8 +1,8 @@
 //! What a linker needs of a library: handles that come from variables, and its constructor.
 
 use dxilc_ir::{
-    BinaryOp, CastOp, ConstKind, Context, Global, GlobalVariable, Inst, InstFlags, Linkage, Module, Notes,
-    Op, Result, Type, Value,
+    BinaryOp, CastOp, ConstKind, Context, Global, GlobalVariable, Inst, InstFlags, Linkage, Module,
+    Notes, Op, Result, Type, Value,
 };
 use dxilc_spec::{DxOp, OpType};
 
@@ -44,7 +44,11 @@ impl Program {
         let record = cx.constants.intern(record, ConstKind::Aggregate(fields.into()));
         let initializer = Some(cx.constants.intern(ty, ConstKind::Aggregate([record].into())));
         let linkage = Linkage::Appending;
-        cx.globals.push(GlobalVariable { initializer, linkage, ..GlobalVariable::new(name, ty, 0) });
+        cx.globals.push(GlobalVariable {
+            initializer,
+            linkage,
+            ..GlobalVariable::new(name, ty, 0)
+        });
     }
 }
 

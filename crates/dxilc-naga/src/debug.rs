@@ -1,6 +1,9 @@
 //! Names and types of variables, for debuggers. Their scopes and lines are added with all others.
 
-use dxilc_ir::{Assignment, AssignmentKind, ConstKind, DebugKey, DebugKind, GlobalVariable, Md, Notes, Op, Type, Value};
+use dxilc_ir::{
+    Assignment, AssignmentKind, ConstKind, DebugKey, DebugKind, GlobalVariable, Md, Notes, Op,
+    Type, Value,
+};
 use naga::proc::TypeResolution;
 use naga::{Expression, Scalar, ScalarKind, TypeInner};
 
@@ -39,7 +42,11 @@ impl Emitter<'_, '_> {
     }
 
     /// Describes a private or workgroup variable, unless another function has.
-    pub(crate) fn describe_global(&mut self, source: &naga::GlobalVariable, address: Value) -> Option<()> {
+    pub(crate) fn describe_global(
+        &mut self,
+        source: &naga::GlobalVariable,
+        address: Value,
+    ) -> Option<()> {
         let ConstKind::Global(global) = self.code.cx.constants[address.as_const()?].kind else {
             return None;
         };
@@ -51,8 +58,11 @@ impl Emitter<'_, '_> {
         let fields = [(DebugKey::Type, ty), (DebugKey::Name, cx.md_string(source.name.as_ref()?))];
         let is_defined = [(DebugKey::IsLocal, 1), (DebugKey::IsDefinition, 1)];
         let variable = cx.add_debug_node(DebugKind::GlobalVariable, &is_defined, &fields);
-        let description =
-            cx.add_debug_node(DebugKind::GlobalVariableExpression, &[], &[(DebugKey::Var, variable)]);
+        let description = cx.add_debug_node(
+            DebugKind::GlobalVariableExpression,
+            &[],
+            &[(DebugKey::Var, variable)],
+        );
         cx.globals[global].notes = cx.with_attachment(Notes::NONE, "dbg", Some(description));
         Some(())
     }

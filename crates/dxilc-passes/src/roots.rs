@@ -77,7 +77,8 @@ pub(crate) fn find_roots(module: &mut Module, program: &Program, shared: &mut Sh
     let mut roots: Vec<_> = kept.map(root).collect();
     if has_exports && !constructors.is_empty() {
         let uses_variables = users_of_variables(module, shared);
-        let mut for_handles: Vec<_> = constructors.iter().flat_map(|&it| steps(module, it)).collect();
+        let mut for_handles: Vec<_> =
+            constructors.iter().flat_map(|&it| steps(module, it)).collect();
         for_handles.retain(|&func| !uses_variables[func]);
         for export in roots.iter_mut().filter(|root| !is_entry[root.func]) {
             export.constructors.clone_from(&for_handles);
@@ -92,7 +93,8 @@ pub(crate) fn find_roots(module: &mut Module, program: &Program, shared: &mut Sh
 fn new_root(module: &mut Module, role: Role, constructors: Vec<Func>) -> Root {
     let Module { cx, bodies } = module;
     let (name, ty) = (cx.strings.intern("dx.constructor"), cx.types.function(Type::VOID, &[]));
-    let func = cx.functions.push(Function { linkage: Linkage::Internal, ..Function::new(name, ty) });
+    let func =
+        cx.functions.push(Function { linkage: Linkage::Internal, ..Function::new(name, ty) });
     bodies[func] = Body::new(&[], Origin::default());
     Builder::new(cx, &mut bodies[func]).ret(None);
     Root { func, statics: Statics::Handles, constructors, role }
@@ -137,10 +139,14 @@ fn users_of_variables(module: &mut Module, shared: &mut Shared) -> SecondaryMap<
 
 fn is_in_variable(ed: &Editor, address: Const) -> bool {
     match &ed.cx.constants[address].kind {
-        ConstKind::Expr { operands, .. } => operands.first().is_some_and(|&it| is_in_variable(ed, it)),
+        ConstKind::Expr { operands, .. } => {
+            operands.first().is_some_and(|&it| is_in_variable(ed, it))
+        }
         &ConstKind::Global(global) => {
             let variable = &ed.cx.globals[global];
-            variable.initializer.is_some() && !variable.constant && !ed.holds_references(variable.ty)
+            variable.initializer.is_some()
+                && !variable.constant
+                && !ed.holds_references(variable.ty)
         }
         _ => false,
     }

@@ -125,7 +125,8 @@ impl Subject<'_> {
     #[cold]
     pub(crate) fn report(&self, rule: Rule, detail: &dyn Display) {
         let mut findings = self.checker.findings.borrow_mut();
-        let holds = self.checker.program.validator_version().max(Version::new(1, 0)) >= rule.since();
+        let holds =
+            self.checker.program.validator_version().max(Version::new(1, 0)) >= rule.since();
         if findings.len() < MAX_VIOLATIONS && holds {
             let finding =
                 Finding::new(self.checker.module, self.place, Violation::new(rule, detail));

@@ -104,7 +104,8 @@ fn set_variable(job: &mut Job, name: &str) -> Result<(), String> {
 
 /// The flags for debug information to record: not those about outputs, lest their paths change it.
 pub(super) fn recorded(applied: &[Applied]) -> Vec<String> {
-    let is_about_output = |name: &str| ["-F", "-M", "-Vn", "--"].iter().any(|it| name.starts_with(it));
+    let is_about_output =
+        |name: &str| ["-F", "-M", "-Vn", "--"].iter().any(|it| name.starts_with(it));
     let kept = applied.iter().filter(|(name, _)| !is_about_output(name));
     kept.flat_map(|&(name, value)| [name].into_iter().chain(value)).map(String::from).collect()
 }

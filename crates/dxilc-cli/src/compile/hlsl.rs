@@ -87,7 +87,7 @@ pub(super) fn compile(job: &Job, mut compiler: Compiler, log: &mut String) -> Re
     *log += &messages;
     let shader = compiler
         .compile(Source::new(IR_NAME, &ir?))
-        .map_err(|error| job.quoted(locate(error, job, &clang, plain_flags, &compiler)))?;
+        .map_err(|error| job.quoted(locate(error, job, &clang, plain_flags, compiler)))?;
 
     let mut prerequisites = Vec::new();
     if job.outputs.dependencies.is_some() {
@@ -99,19 +99,24 @@ pub(super) fn compile(job: &Job, mut compiler: Compiler, log: &mut String) -> Re
     Ok(Compiled { shader, prerequisites, clang_time: Some(clang_time) })
 }
 
-/// Points an error at the HLSL. Line tables would slow every compile down, so they are asked for
-/// only now.
+/// Points an error at the HLSL. Debug information would slow every compile down, so it is asked
+/// for only now.
 fn locate(
-    error: Diagnostic,
+    mut error: Diagnostic,
     job: &Job,
     clang: &Clang,
     mut flags: Vec<OsString>,
-    compiler: &Compiler,
+    mut compiler: Compiler,
 ) -> Diagnostic {
-    flags.push("-gline-tables-only".into());
-    let ir = clang.compile(&flags, &mut String::new());
-    match ir.map(|ir| compiler.compile(Source::new(IR_NAME, &ir))) {
-        Ok(Err(located)) if located.file != IR_NAME => located,
-        _ => Diagnostic::new(files::input_name(&job.input), error.message),
+    if !compiler.options.debug.enabled() {
+        compiler.options.debug.embed = true;
+        flags.push("-Zi".into());
+        let ir = clang.compile(&flags, &mut String::new()).ok();
+        let again = ir.and_then(|ir| compiler.compile(Source::new(IR_NAME, &ir)).err());
+        error = again.unwrap_or(error);
+    }
+    match error.file == IR_NAME {
+        true => Diagnostic::new(files::input_name(&job.input), error.message),
+        false => error,
     }
 }

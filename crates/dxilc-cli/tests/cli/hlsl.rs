@@ -79,18 +79,6 @@ fn clang_warns_and_refuses_in_its_own_words() {
 
 #[test]
 #[ignore = "needs clang"]
-fn back_end_errors_point_at_the_source() {
-    let folder = Folder::new();
-    folder.write("a.hlsl", shader("  Out[0] = dot4add_u8packed(uint(Out[1]), uint(Out[2]), 0u);"));
-    for flags in ["", "-Zi"] {
-        let messages = folder.messages(&format!("a.hlsl -T cs_6_0 -no-warnings {flags}"), 1);
-        assert!(messages.starts_with("a.hlsl:3:12: error: "), "{messages}");
-        assert_has(&messages, "\n  Out[0] = dot4add_u8packed(");
-    }
-}
-
-#[test]
-#[ignore = "needs clang"]
 fn code_generation_flags_show_in_the_listing() {
     let folder = Folder::new();
     folder.write("a.hlsl", shader("Out[0] = sin(Out[1]) + half(Out[2]);"));
@@ -109,6 +97,8 @@ fn code_generation_flags_show_in_the_listing() {
     assert_has(&plain, "!{i32 0, i64 8589934592, i32 4,");
     let flagged = folder.ok("a.hlsl -T cs_6_7 -res-may-alias -all-resources-bound -Od");
     assert_has(&flagged, "!{i32 0, i64 257, i32 4,");
+    // Without any flag, Microsoft's validator would miss ResMayNotAlias.
+    assert_has(&folder.ok("a.hlsl -T cs_6_7 -res-may-alias"), "!{i32 0, i64 2, i32 4,");
 }
 
 #[test]
@@ -122,18 +112,6 @@ fn a_root_signature_can_be_moved_to_its_own_file() {
     assert!(is_signed(&stripped) && !parts(&stripped).contains("RTS0"));
     assert_eq!(parts(&folder.read("rs")), "RTS0");
     assert!(is_signed(&folder.read("rs")));
-}
-
-#[test]
-#[ignore = "needs clang"]
-fn debug_information_goes_to_the_container_or_a_pdb() {
-    let folder = Folder::new();
-    assert_has(&parts(&folder.container(&format!("{BLUR} -Zi"))), "ILDB");
-    folder.write("symbols/other", "");
-    let container = folder.container(&format!("{BLUR} -Zi -Fd symbols/ -Fsh hash"));
-    assert!(parts(&container).contains("ILDN") && !parts(&container).contains("ILDB"));
-    let hash: String = folder.read("hash")[4..].iter().map(|byte| format!("{byte:02x}")).collect();
-    assert!(folder.read(&format!("symbols/{hash}.pdb")).starts_with(b"Microsoft C/C++ MSF"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod batch;
 mod build_systems;
 mod containers;
+mod debug_info;
 mod file_tests;
 mod hlsl;
 mod outputs;

@@ -50,7 +50,8 @@ impl Program {
             disable_optimizations: flag(ShaderFlags::DISABLE_OPTIMIZATIONS),
             all_resources_bound: flag(ShaderFlags::ALL_RESOURCES_BOUND),
             // Microsoft's validator takes a module without any flag for one with the defaults.
-            resources_may_alias: !program.flags.is_empty() && !flag(ShaderFlags::RESOURCES_MAY_NOT_ALIAS),
+            resources_may_alias: !program.flags.is_empty()
+                && !flag(ShaderFlags::RESOURCES_MAY_NOT_ALIAS),
         };
         if let Some(state) = Fields::single(cx, "dx.viewIdState")? {
             program.dependencies = state.exactly(1)?.array(0)?;

@@ -41,14 +41,17 @@ fn comment(out: &mut String, module: &Module, body: &Body, inst: Inst) {
 /// Names the variable, its piece and its function, from the operands of a debug record.
 fn variable(module: &Module, operands: &[Value]) -> Option<String> {
     let cx = &module.cx;
-    let [variable, piece] = operands.last_chunk()?.map(|it| match cx.constants[it.as_const()?].kind {
-        ConstKind::Metadata(md) => Some(md),
-        _ => None,
-    });
-    let piece = piece.filter(|&md| cx.debug_node(md).is_some_and(|it| it.kind == DebugKind::Expression))?;
+    let [variable, piece] =
+        operands.last_chunk()?.map(|it| match cx.constants[it.as_const()?].kind {
+            ConstKind::Metadata(md) => Some(md),
+            _ => None,
+        });
+    let piece =
+        piece.filter(|&md| cx.debug_node(md).is_some_and(|it| it.kind == DebugKind::Expression))?;
     let variable = cx.debug_node(variable?)?;
     let name = |node| cx.debug_text(node, DebugKey::Name).replace(char::is_control, "\u{FFFD}");
-    let mut text = format!(" ; var:\"{}\" {}", name(variable), dxilc_llvm::metadata_text(module, piece));
+    let mut text =
+        format!(" ; var:\"{}\" {}", name(variable), dxilc_llvm::metadata_text(module, piece));
     let scopes = std::iter::successors(Some(variable), |it| cx.debug_node(it.md(DebugKey::Scope)?));
     if let Some(function) = scopes.take(MAX_SCOPES).find(|it| it.kind == DebugKind::Subprogram) {
         text += &format!(" func:\"{}\"", name(function));

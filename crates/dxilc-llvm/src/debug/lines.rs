@@ -1,7 +1,8 @@
 //! Line info for input that has none of its own, such as WGSL: the input itself is the source.
 
 use dxilc_ir::{
-    Assignment, Body, Context, DebugField, DebugKey, DebugKind, GlobalVariable, Inst, Md, Module, Op, Origin,
+    Assignment, Body, Context, DebugField, DebugKey, DebugKind, GlobalVariable, Inst, Md, Module,
+    Op, Origin,
 };
 use rustc_hash::FxHashMap;
 
@@ -59,7 +60,8 @@ pub fn add_line_info(module: &mut Module, file_name: &str, source: &str) {
         let ints =
             [(Line, line), (ScopeLine, line), (SpFlags, SUBPROGRAM_FLAGS.number("Definition"))];
         // What follows a dot only makes a name unique.
-        let name = cx.function_name(func).split('.').find(|it| !it.is_empty()).unwrap_or("").to_owned();
+        let name =
+            cx.function_name(func).split('.').find(|it| !it.is_empty()).unwrap_or("").to_owned();
         let mds = [(Name, cx.md_string(&name)), (Scope, file), (File, file), (Type, ty)];
         let subprogram = cx.add_debug_node(DebugKind::Subprogram, &ints, &mds);
         cx.functions[func].notes = cx.with_attachment(function.notes, "dbg", Some(subprogram));

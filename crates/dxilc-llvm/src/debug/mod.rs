@@ -1,6 +1,7 @@
 //! Debug info on its way through a compile: set aside at the start, so that the shader is the same
 //! with and without it, and brought back at the end in LLVM 3.7's form.
 
+mod declarations;
 mod downgrade;
 mod lines;
 mod scopes;
@@ -21,7 +22,9 @@ const UNITS: &str = "llvm.dbg.cu";
 const MODULE_FLAGS: &str = "llvm.module.flags";
 /// The module flags of debug info, with the values that DXC gives them.
 const DEBUG_FLAGS: [(&str, u32); 2] = [("Dwarf Version", 4), ("Debug Info Version", 3)];
-/// How the mangled names in the namespace `hlsl` start.
+/// Clang includes this by itself, so it is none of the shader's sources.
+const BUILT_IN_HEADER: &str = "hlsl.h";
+/// How the mangled names of the methods that clang makes for resources start.
 const BUILT_IN_PREFIXES: [&str; 2] = ["_ZN4hlsl", "_ZNK4hlsl"];
 
 /// What a module says about its source, apart from the locations and traces in its code.
@@ -41,6 +44,7 @@ impl DebugInfo {
             return None;
         }
         forget_built_ins(module);
+        declarations::locate(module);
         statics::trace(module);
         let cx = &mut module.cx;
         let mut units = cx.named_metadata(UNITS).iter().copied();
@@ -113,11 +117,15 @@ pub fn strip_debug_info(module: &mut Module) -> bool {
     had_any
 }
 
-/// Clang gives the methods of HLSL's resources lines that are in no file of the user's. Without
-/// any, their code takes the location of each call.
+/// The lines of HLSL's own functions are in no file of the user's. Without any, their code takes
+/// the location of each call.
 fn forget_built_ins(Module { cx, bodies }: &mut Module) {
     for (func, body) in bodies.iter_mut() {
-        if BUILT_IN_PREFIXES.iter().any(|prefix| cx.function_name(func).starts_with(prefix)) {
+        let described = || cx.debug_node(cx.attachment(cx.functions[func].notes, "dbg")?);
+        let file = described().and_then(|it| cx.debug_node(it.md(DebugKey::File)?));
+        if file.is_some_and(|it| cx.debug_text(it, DebugKey::Filename) == BUILT_IN_HEADER)
+            || BUILT_IN_PREFIXES.iter().any(|prefix| cx.function_name(func).starts_with(prefix))
+        {
             body.trace.marks.clear();
             for inst in body.insts().collect::<Vec<_>>() {
                 body[inst].origin.debug = None.into();

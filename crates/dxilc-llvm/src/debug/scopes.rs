@@ -6,6 +6,7 @@ use dxilc_ir::{
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::declarations::start_of;
 use super::node_of;
 
 /// The subprograms that have code, each with its function unless it was only inlined.
@@ -107,8 +108,7 @@ impl Scopes {
         if self.outermost(cx, location)? == own {
             return Some(location);
         }
-        let line = (DebugKey::Line, cx.debug_node(own)?.int(DebugKey::Line));
-        let start = cx.add_debug_node(DebugKind::Location, &[line], &[(DebugKey::Scope, own)]);
+        let start = start_of(cx, own)?;
         Some(cx.inlined_location(location, start))
     }
 }

@@ -4,15 +4,13 @@ use dxilc_ir::{Context, DebugKey, DebugKind, Md, MdData, Str};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{list, node_of, text};
+use super::{BUILT_IN_HEADER, list, node_of, text};
 
 const PREFIX: &str = "dx.source.";
 const CONTENTS: &str = "dx.source.contents";
 const DEFINES: &str = "dx.source.defines";
 const MAIN_FILE: &str = "dx.source.mainFileName";
 const ARGUMENTS: &str = "dx.source.args";
-/// Clang includes this by itself, so it is none of the shader's sources.
-const BUILT_IN_HEADER: &str = "hlsl.h";
 
 #[derive(Debug)]
 pub(super) struct Sources {

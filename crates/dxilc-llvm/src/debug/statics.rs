@@ -2,10 +2,12 @@
 //! entry and export, named `global.` and its own name.
 
 use dxilc_ir::{
-    Assignment, AssignmentKind, Context, DebugKey, DebugKind, Func, Global, Linkage, Mark, Md, Module,
+    Assignment, AssignmentKind, Context, DebugKey, DebugKind, Func, Global, Linkage, Mark, Md,
+    Module,
 };
 use rustc_hash::FxHashSet;
 
+use super::declarations::start_of;
 use super::{global_variable, node_of};
 
 /// Bounds the work for a library with many exports and many statics.
@@ -49,10 +51,9 @@ fn local(cx: &mut Context, subprogram: Md, global: Global, description: Md) -> O
     let (line, file, ty) = (node.int(Line), node.md(File)?, node.md(Type)?);
     let name = format!("global.{}", cx.debug_text(node, Name));
     let fields = [(Name, cx.md_string(&name)), (Scope, subprogram), (File, file), (Type, ty)];
-    let start = (Line, cx.debug_node(subprogram)?.int(Line));
     Some(Assignment {
         variable: cx.add_debug_node(DebugKind::LocalVariable, &[(Line, line)], &fields),
-        location: cx.add_debug_node(DebugKind::Location, &[start], &[(Scope, subprogram)]),
+        location: start_of(cx, subprogram)?,
         offset: 0,
         value: cx.global_address(global).into(),
         kind: AssignmentKind::Address,

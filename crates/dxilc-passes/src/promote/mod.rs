@@ -33,7 +33,7 @@ pub(crate) fn promote(ed: &mut Editor, stage: Stage) -> Result<bool> {
     let dominators = Dominators::new(ed.body, &cfg);
     let order = dominators.preorder(&cfg);
     let mut uses = Uses::new(ed, &order, stage);
-    let cells = Cells::new(ed, &mut uses, stage);
+    let mut cells = Cells::new(ed, &mut uses, stage);
     if !uses.objects.iter().any(|object| object.is_promoted) {
         return Ok(false);
     }

@@ -3,6 +3,7 @@
 use dxilc_dxil::{Compatibility, Entry, FlagAnalysis};
 use dxilc_ir::{Func, Global, SecondaryMap};
 use dxilc_spec::{ShaderFlags, Stage, Stages};
+use smallvec::SmallVec;
 
 use super::code::{GROUPSHARED, Survey};
 use super::entry::THREAD_LAUNCH;
@@ -77,10 +78,10 @@ fn callees_first(checker: &Checker, survey: &Survey) -> Vec<Func> {
 fn check_groupshared(checker: &Checker, survey: &Survey, callees_first: &[Func]) {
     let globals = checker.cx.globals.iter();
     let shared = globals.filter(|(_, variable)| variable.space == GROUPSHARED && !variable.removed);
-    let total = bytes_in(checker, shared.map(|(global, _)| global));
-    if total == 0 {
-        return;
-    }
+    let shared: SmallVec<[Global; 8]> = shared.map(|(global, _)| global).collect();
+    let largest = shared.iter().copied().max_by_key(|&it| bytes_in(checker, [it]));
+    let Some(largest) = largest else { return };
+    let total = bytes_in(checker, shared);
     let limit = |stage| match stage {
         Stage::Mesh => MAX_MESH_GROUPSHARED_BYTES,
         _ => MAX_GROUPSHARED_BYTES,
@@ -88,8 +89,11 @@ fn check_groupshared(checker: &Checker, survey: &Survey, callees_first: &[Func])
     // From validator 1.9 on, only what an entry reaches counts towards its limit.
     let is_per_entry = checker.has_validator(9);
     if !is_per_entry {
-        let module = checker.at(Place::Module);
-        module.require_at_most(total, limit(checker.program.stage), Rule::SmMaxTGSMSize);
+        checker.at(Place::Global(largest)).require_at_most(
+            total,
+            limit(checker.program.stage),
+            Rule::SmMaxTGSMSize,
+        );
     }
     let mut uses_any = SecondaryMap::new();
     for &func in callees_first {
@@ -104,14 +108,17 @@ fn check_groupshared(checker: &Checker, survey: &Survey, callees_first: &[Func])
                 entry.tessellation.patch_function.into_iter().chain([entry.function]);
             subject.require(!functions.any(|func| uses_any[func]), Rule::SmTGSMUnsupported);
         } else if is_per_entry && total > limit(entry.stage).into() {
-            let reached = bytes_in(checker, reached_variables(survey, entry.function).into_iter());
+            let reached = bytes_in(checker, reached_variables(survey, entry.function));
             subject.require_at_most(reached, limit(entry.stage), Rule::SmMaxTGSMSize);
         }
     }
 }
 
-fn bytes_in(checker: &Checker, globals: impl Iterator<Item = Global>) -> u64 {
-    globals.map(|global| u64::from(checker.size_of(checker.cx.globals[global].ty))).sum()
+fn bytes_in(checker: &Checker, globals: impl IntoIterator<Item = Global>) -> u64 {
+    globals
+        .into_iter()
+        .map(|global| u64::from(checker.size_of(checker.cx.globals[global].ty)))
+        .sum()
 }
 
 /// The groupshared variables that a function and its callees name, each once.

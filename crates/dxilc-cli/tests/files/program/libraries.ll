@@ -129,7 +129,7 @@ define i32 @next() {
 
 ;--- a constructor that would have an effect at each call of an export
 ; RUN: not dxilc %s
-; CHECK: case.ll:7:3: error: in a library with exports, a global constructor that initializes no
+; CHECK: case.ll:8:3: error: in a library with exports, a global constructor that initializes no
 target triple = "dxil-pc-shadermodel6.3-library"
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
 declare void @greet()
