@@ -16,7 +16,7 @@ from dxc import Dxc, DxcError, Result
 
 
 class MismatchError(Exception):
-    """A check failed."""
+    """A step failed, or two results disagree."""
 
 
 class RefusedError(Exception):

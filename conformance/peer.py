@@ -22,6 +22,7 @@ from pathlib import Path
 import digest
 import dxc
 from cases import Case, load_suite
+from corpus import MismatchError, require
 
 RUNNER = dxc.HOME / "bin/dxil-runner"
 FLAGS_OF_WGPU = ("-HV", "2018", "-no-warnings", "-Ges")
@@ -33,10 +34,6 @@ _NODE = re.compile(r"^!([\w.]+) = (?:distinct )?!\{(.*)\}$", re.MULTILINE)
 _FIELD = re.compile(r'(?:"[^"]*"|[^,"])+')
 
 Tree = str | list["Tree"]
-
-
-class MismatchError(Exception):
-    """A step failed, or the two compilers disagree."""
 
 
 @dataclass(frozen=True)
@@ -122,13 +119,6 @@ def run(command: Sequence[str | Path], statuses: Sequence[int] = (0,)) -> bytes:
         message = done.stderr.decode(errors="replace").strip() or done.returncode
         raise MismatchError(f"{Path(command[0]).name}: {message}")
     return done.stdout
-
-
-def require(result: dxc.Result, tool: str) -> bytes:
-    """The output of a call of DXC's library that must succeed."""
-    if not result.ok:
-        raise MismatchError(f"{tool}: {result.messages}")
-    return result.output
 
 
 def describe(listing: str) -> Iterator[str]:

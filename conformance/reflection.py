@@ -59,7 +59,9 @@ def _read(record: Any, pointer: c_void_p, slot: int, *args: int) -> Any:
 
 
 def _show(value: Any) -> str:
-    return " ".join(f"{name}={getattr(value, name)}" for name, _ in value._fields_ if name[0] != "_")
+    return " ".join(
+        f"{name}={getattr(value, name)}" for name, _ in value._fields_ if name[0] != "_"
+    )
 
 
 def _child(pointer: c_void_p, slot: int, *args: int) -> c_void_p:

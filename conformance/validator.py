@@ -19,15 +19,16 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain, groupby, zip_longest
+from itertools import groupby, zip_longest
 from pathlib import Path
 from random import Random
 
 import mutations
 from cases import Case, load_suite
 from conformance import EXECUTABLE_LIST, StepError, Steps
-from corpus import MismatchError, Source, require, sources
+from corpus import MismatchError, require, sources
 from dxc import Dxc, Result
+from peer import Compilers, Entry
 
 OWN_SHADERS = Path(__file__).parent.parent / "crates/dxilc-validate/tests/shaders"
 CRASHED = Result(False, b"", "Microsoft's library crashed or hung")
@@ -69,20 +70,16 @@ def compile_corpus(dxc: Dxc, options: argparse.Namespace, scratch: Path) -> Iter
     if options.execute:
         names = (options.offload / EXECUTABLE_LIST).read_text(encoding="utf-8").splitlines()
         executable = {case.name: case for case in load_suite(options.offload) if case.name in names}
-    offload = sources(options.offload, scratch) if options.offload else ()
-    wgsl = sources(options.wgsl, scratch) if options.wgsl else ()
-    for shader in chain(offload, (_through_naga(entry, scratch) for entry in wgsl)):
+    for shader in sources(options.offload, scratch) if options.offload else ():
         result = dxc.compile(shader.path, shader.flags)
         if result.ok:
             yield Sample(shader.name, result.output, executable.get(shader.name))
-
-
-def _through_naga(entry: Source, scratch: Path) -> Source:
-    path, (*flags, name) = scratch / "naga.hlsl", entry.flags
-    subprocess.run(["naga", "--shader-model", "66", entry.path, path], check=True)
-    # naga puts an underscore after a name that HLSL reserves or that ends in a digit.
-    name += "_" if f" {name}_(" in path.read_text(encoding="utf-8") else ""
-    return Source(entry.name, path, [*flags, name, "-HV", "2018", "-enable-16bit-types"])
+    if options.wgsl:
+        suite, translator = options.wgsl
+        naga_then_dxc = Compilers([], translator, scratch, dxc).peers
+        for shader in sources(suite, scratch):
+            _, profile, _, name = shader.flags
+            yield Sample(shader.name, naga_then_dxc(Entry(shader.path, profile, name, True)))
 
 
 def isolated(call: Callable[[], Result]) -> Result:
@@ -241,7 +238,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dxilc", type=Path, help="the command to test")
     parser.add_argument("--offload", type=Path, help="also compile this offload-test-suite")
-    parser.add_argument("--wgsl", type=Path, help="also compile this WGSL suite, through naga")
+    parser.add_argument(
+        "--wgsl",
+        type=Path,
+        nargs=2,
+        metavar=("DIR", "TRANSLATOR"),
+        help="also compile this WGSL suite, through the example `beside_hlsl`",
+    )
     parser.add_argument("--execute", action="store_true", help="run the cases of --offload")
     parser.add_argument("--mutations", type=int, default=500, help="how many (default: 500)")
     parser.add_argument("--seed", type=int, default=0, help="the first mutant's seed")
