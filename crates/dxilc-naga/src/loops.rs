@@ -4,7 +4,7 @@
 //! to it. So each loop that is not plainly finite stops after about 2^64 iterations.
 
 use dxilc_ir::{BinaryOp, Block, CastOp, Inst, IntPredicate, Op, Result, Type, Value};
-use naga::{BinaryOperator, Expression, Scalar, Statement};
+use naga::{BinaryOperator, Expression, Scalar, Statement, TypeInner};
 
 use crate::code::Code;
 use crate::function::{Emitter, Expr};
@@ -19,16 +19,17 @@ impl<'m> Emitter<'_, 'm> {
         let (before, header) = (self.code.block, self.new_block());
         let outer = (self.flow.break_to.take(), self.flow.continue_to.take());
         let index = self.induction_variable(body, continuing);
-        let writes_before = index.map(|index| self.slots[index.index()].writes);
+        let writes_before = index.map(|(index, _)| self.slots[index.index()].writes);
 
         self.code.start(header);
         self.block(body)?;
+        let index = index.filter(|&(_, in_body)| !in_body || self.flow.continue_to.is_none());
         self.arrive(self.flow.continue_to);
         self.block(continuing)?;
 
         let mut end = self.flow.break_to;
         if !self.flow.ended {
-            let writes = index.map(|index| self.slots[index.index()].writes);
+            let writes = index.map(|(index, _)| self.slots[index.index()].writes);
             let is_finite = writes.zip(writes_before).is_some_and(|(now, then)| now == then + 1);
             let mut stop = self.optional(break_if)?;
             if self.unit.options.checks.bound_loops && !is_finite {
@@ -79,47 +80,65 @@ impl<'m> Emitter<'_, 'm> {
         subtract(high, Some(borrow))
     }
 
-    /// The variable of a loop like `for (...; i < n; i++)`, whose step cannot wrap around. Such a
-    /// loop ends if nothing else in it writes to the variable.
-    fn induction_variable(&self, body: &naga::Block, continuing: &naga::Block) -> Option<Expr> {
+    /// The variable of a loop like `for (...; i < n; i++)` or `while i < n { ...; i++; }`, whose
+    /// step cannot wrap around, and whether that step is in the body. Such a loop ends if nothing
+    /// else in it writes to the variable, and no `continue` skips the step.
+    fn induction_variable(&self, body: &[Statement], continuing: &[Statement]) -> Option<(Expr, bool)> {
         use BinaryOperator::*;
-        let [Statement::If { condition, reject, .. }, ..] = after_emits(body) else { return None };
-        let ([Statement::Break], [Statement::Store { pointer, value }]) =
-            (&reject[..], after_emits(continuing))
-        else {
+        let [Statement::If { condition, accept, reject }, rest @ ..] = after_emits(body) else {
             return None;
         };
-        let variable = self.local_pointer(*pointer)?;
-        let (comparison, bound) = self.operation_on(variable, *condition, body)?;
-        let (operator, step) = self.operation_on(variable, *value, continuing)?;
-        let (low, high) = match self.inner(*value).scalar()? {
-            Scalar::I32 => (i32::MIN.into(), i32::MAX.into()),
-            Scalar::U32 => (0, u32::MAX.into()),
+        let (variable, comparison, bound) = self.operation(*condition, body)?;
+        let goes_on_while = match (&accept[..], &reject[..], comparison) {
+            (_, [Statement::Break], _) => comparison,
+            ([Statement::Break], _, GreaterEqual) => Less,
+            ([Statement::Break], _, Greater) => LessEqual,
+            ([Statement::Break], _, LessEqual) => Greater,
+            ([Statement::Break], _, Less) => GreaterEqual,
+            _ => return None,
+        };
+        let rest = if let [Statement::Block(inner)] = rest { inner } else { rest };
+        let step_in = |block: &[Statement]| {
+            let value = block.iter().find_map(|statement| match *statement {
+                Statement::Store { pointer, value } => {
+                    (self.local_pointer(pointer) == Some(variable)).then_some(value)
+                }
+                _ => None,
+            })?;
+            self.operation(value, block).filter(|step| step.0 == variable)
+        };
+        let in_continuing = step_in(continuing);
+        let (_, operator, step) = in_continuing.or_else(|| step_in(rest))?;
+        let (low, high) = match self.inner(variable).pointer_base_type()?.inner_with(&self.module.types) {
+            TypeInner::Scalar(Scalar::I32) => (i32::MIN.into(), i32::MAX.into()),
+            TypeInner::Scalar(Scalar::U32) => (0, u32::MAX.into()),
             _ => return None,
         };
         let step = step.filter(|&step| step > 0)?;
-        let stays_in_range = match (comparison, operator) {
+        let stays_in_range = match (goes_on_while, operator) {
             (Less, Add) => bound.unwrap_or(high) - 1 + step <= high,
             (LessEqual, Add) => bound? + step <= high,
             (Greater, Subtract) => bound.unwrap_or(low) + 1 - step >= low,
             (GreaterEqual, Subtract) => bound? - step >= low,
+            (Greater, ShiftRight) => (1..32).contains(&step) && bound? >= 0,
+            (Greater, Divide) => step > 1 && bound? >= 0,
+            (GreaterEqual, ShiftRight) => (1..32).contains(&step) && bound? > 0,
             _ => false,
         };
-        stays_in_range.then_some(variable)
+        stays_in_range.then_some((variable, in_continuing.is_none()))
     }
 
-    /// Splits `variable OPERATOR operand`, where `block` starts by reading the variable, into the
-    /// operator and the operand's value if that is a constant.
-    fn operation_on(
+    /// Splits `variable OPERATOR operand`, where `block` itself reads the local variable, into
+    /// those three. The operand is given if it is a constant.
+    fn operation(
         &self,
-        variable: Expr,
         expression: Expr,
-        block: &naga::Block,
-    ) -> Option<(BinaryOperator, Option<i64>)> {
+        block: &[Statement],
+    ) -> Option<(Expr, BinaryOperator, Option<i64>)> {
         let expressions = &self.function.expressions;
         let Expression::Binary { op, left, right } = expressions[expression] else { return None };
         let Expression::Load { pointer } = expressions[left] else { return None };
-        let is_fresh = block.iter().map_while(emitted).flatten().any(|it| it == left);
+        let is_fresh = block.iter().filter_map(emitted).flatten().any(|it| it == left);
         let constant = self.slots[right.index()].value.and_then(Value::as_const);
         let number = constant.and_then(|it| self.code.cx.constants.bits(it)).map(|bits| {
             if self.kind(right) == naga::ScalarKind::Sint {
@@ -128,7 +147,7 @@ impl<'m> Emitter<'_, 'm> {
                 bits as i64
             }
         });
-        (is_fresh && self.local_pointer(pointer) == Some(variable)).then_some((op, number))
+        Some((self.local_pointer(pointer).filter(|_| is_fresh)?, op, number))
     }
 
     /// The one expression that stands for the local variable that `pointer` names.
@@ -180,6 +199,6 @@ fn emitted(statement: &Statement) -> Option<naga::Range<Expression>> {
 }
 
 /// A block's statements from the first that is no `Emit`.
-fn after_emits(block: &naga::Block) -> &[Statement] {
+fn after_emits(block: &[Statement]) -> &[Statement] {
     &block[block.iter().map_while(emitted).count()..]
 }

@@ -1,9 +1,11 @@
 //! WGSL and SPIR-V to validated modules, with naga's errors as ours.
 
 use dxilc_ir::{EntityRef, Error, Inst, Limits, Module, Origin, Result};
+use naga::Scalar;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use rustc_hash::FxHashSet;
 
-use crate::{Options, origin, translate};
+use crate::{Options, origin, translate, unsupported};
 
 /// Enables what naga took without a directive before version 31.
 const ONCE_IMPLIED: &str = "enable wgpu_f64, wgpu_binding_array;";
@@ -72,7 +74,36 @@ pub fn parse_spirv(bytes: &[u8]) -> Result<Shader> {
     use naga::front::spv;
     let options = spv::Options { adjust_coordinate_space: false, ..spv::Options::default() };
     let module = spv::parse_u8_slice(bytes, &options);
-    validate(module.map_err(|error| with_causes(Origin::default(), &error))?)
+    let mut module = module.map_err(|error| match error {
+        spv::Error::InvalidId(_) if points_to_sampled_image(bytes) => {
+            unsupported(Origin::default(), "combined textures and samplers")
+        }
+        _ => with_causes(Origin::default(), &error),
+    })?;
+    declare_float_parts(&mut module);
+    validate(module)
+}
+
+/// Whether SPIR-V declares a pointer to a texture with its sampler, like GLSL's `sampler2D`.
+fn points_to_sampled_image(bytes: &[u8]) -> bool {
+    const TYPE_SAMPLED_IMAGE: u32 = 3 << 16 | 27;
+    const TYPE_POINTER: u32 = 4 << 16 | 32;
+    let words: Vec<u32> = bytes.as_chunks().0.iter().map(|&it| u32::from_le_bytes(it)).collect();
+    let types = words.windows(2).filter(|it| it[0] == TYPE_SAMPLED_IMAGE).map(|it| it[1]);
+    let types: FxHashSet<u32> = types.collect();
+    words.windows(4).any(|it| it[0] == TYPE_POINTER && types.contains(&it[3]))
+}
+
+/// Adds the result types of `modf` and `frexp`, which naga's SPIR-V reader leaves out.
+fn declare_float_parts(module: &mut naga::Module) {
+    use naga::PredeclaredType::{FrexpResult, ModfResult};
+    use naga::VectorSize::{Bi, Quad, Tri};
+    for scalar in [Scalar::F16, Scalar::F32, Scalar::F64] {
+        for size in [None, Some(Bi), Some(Tri), Some(Quad)] {
+            module.generate_predeclared_type(ModfResult { size, scalar });
+            module.generate_predeclared_type(FrexpResult { size, scalar });
+        }
+    }
 }
 
 fn validate(module: naga::Module) -> Result<Shader> {

@@ -47,6 +47,9 @@ impl Depth {
         let mut rest = source.as_bytes();
         while let [byte, tail @ ..] = rest {
             let here = std::mem::replace(&mut rest, tail);
+            if *byte == b' ' || byte.is_ascii_alphanumeric() && !after_block {
+                continue;
+            }
             if let [b'/', b'/' | b'*', ..] = here {
                 rest = after_comment(here);
                 continue;

@@ -96,11 +96,21 @@ fn only_loops_that_may_not_end_get_a_counter() {
         "for (var i = 0u; i <= 64u; i += 8u) { if i == 8u { continue; } }",
         "for (var i = 9; i >= 0; i--) {}",
         "for (var i = words[0]; i > 0u; i--) {}",
+        "for (var i = words[0]; i > 0u; i >>= 1u) {}",
+        "for (var i = i32(words[0]); i > 1; i /= 2) {}",
+        "var i = 0u; while i < words[0] { words[i] = 1u; i++; }",
+        "var i = 0u; loop { if i >= words[0] { break; } i++; words[i] = 1u; }",
     ] {
         assert!(!has_counter(finite), "{finite}");
     }
     for doubtful in [
         "loop {}",
+        "for (var i = i32(words[0]); i > -2; i >>= 1u) {}",
+        "for (var i = words[0]; i >= 0u; i >>= 1u) {}",
+        "for (var i = words[0]; i > 0u; i /= 1u) {}",
+        "var i = 0u; while i < 9u { if words[i] == 0u { continue; } i++; }",
+        "var i = 0u; while i < 9u { if words[i] == 0u { i++; } }",
+        "var i = 0u; loop { if i > words[0] { break; } i++; }",
         "for (var i = 0u; i <= words[0]; i++) {}",
         "for (var i = 0u; i < words[0]; i += 2u) {}",
         "for (var i = 0u; i < 0xFFFFFFFFu; i += 2u) {}",

@@ -1,6 +1,6 @@
-//! Prints naga's HLSL or our DXIL for one entry point, from the same options:
+//! Prints naga's HLSL or our DXIL for one entry point of WGSL or SPIR-V, from the same options:
 //!
-//! `beside_hlsl hlsl|dxil plain|wgpu PROFILE FILE.wgsl ENTRY [PIXEL_ENTRY]`
+//! `beside_hlsl hlsl|dxil plain|wgpu PROFILE FILE ENTRY [PIXEL_ENTRY]`
 //!
 //! `wgpu` adds what wgpu's Direct3D 12 back end does: the first vertex and instance, and a dynamic
 //! offset for each storage buffer of group 1. The conformance tests compile the HLSL with DXC.
@@ -94,10 +94,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [language, style, profile, path, entry, pixel @ ..] = &arguments[..] else {
         return Err(
-            "usage: beside_hlsl hlsl|dxil plain|wgpu PROFILE FILE.wgsl ENTRY [PIXEL_ENTRY]".into(),
+            "usage: beside_hlsl hlsl|dxil plain|wgpu PROFILE FILE ENTRY [PIXEL_ENTRY]".into(),
         );
     };
-    let shader = dxilc::wgsl::parse_wgsl(&std::fs::read_to_string(path)?)?;
+    let shader = match path.ends_with(".spv") {
+        true => dxilc::wgsl::parse_spirv(&std::fs::read(path)?)?,
+        false => dxilc::wgsl::parse_wgsl(&std::fs::read_to_string(path)?)?,
+    };
     let model = MODELS.into_iter().find(|model| profile.ends_with(model.to_str()));
     let layout = layout(
         &shader.module,

@@ -33,6 +33,7 @@ pub(super) fn tidy(ed: &mut Editor) -> bool {
     }
     for &block in if ed.optimizes() { cfg.order() } else { &[] }.iter().rev() {
         ed.block = block;
+        branch_in_place_of_switch(ed);
         while flow.absorb_next(ed, FLATTENED / 16) || flow.speculate(ed) || flow.skip_empty(ed) {}
     }
     let is_left =
@@ -71,6 +72,27 @@ fn ending(ed: &mut Editor, block: Block) -> (Inst, Op, Values) {
     let terminator = ed.body.terminator(block);
     ed.body.resolve_operands(terminator);
     (terminator, ed.body[terminator].op, ed.operands(terminator))
+}
+
+/// A switch with two ways to go becomes a branch, which drivers structure more surely.
+fn branch_in_place_of_switch(ed: &mut Editor) {
+    if ed.body[ed.body.terminator(ed.block)].op != Op::Switch {
+        return;
+    }
+    let (switch, _, operands) = ending(ed, ed.block);
+    let (selector, default) = (operands[0], operands[1]);
+    let mut cases = operands[2..].chunks(2).filter(|case| case[1] != default);
+    let (Some(first), second, None) = (cases.next(), cases.next(), cases.next()) else { return };
+    if second.is_some_and(|second| second[1] != first[1]) {
+        return;
+    }
+    ed.origin = ed.body[switch].origin;
+    let is_taken = ed.at_end_of(ed.block, |ed| {
+        let is_first = ed.eq(selector, first[0]);
+        second.map_or(is_first, |second| build!(ed, (or is_first (eq selector {second[0]}))))
+    });
+    ed.body[switch].op = Op::Branch;
+    ed.body.set_operands(switch, &[is_taken, first[1], default]);
 }
 
 fn jump_target(ed: &Editor, block: Block) -> Option<Block> {
