@@ -76,13 +76,13 @@ class Steps:
             if not verdict.ok:
                 raise StepError("validate", self._first_error_of(verdict.messages) or "refused")
 
-    def execute(self, case: Case, container: Path) -> None:
-        """Run a container, and check the outcome in every way that the case provides."""
+    def execute(self, case: Case, containers: Sequence[Path]) -> None:
+        """Run a compute shader or draw with a pair, and check the outcome in every way that the case provides."""
         if case.check == Check.NOTHING:
             raise StepError("execute", "unsupported: the case has no expected values")
         pipeline = self.directory / "pipeline.yaml"
         pipeline.write_text(case.pipeline, encoding="utf-8")
-        run = self._run("execute", [RUNNER, "--dump=short", pipeline, container])
+        run = self._run("execute", [RUNNER, "--dump=short", pipeline, *containers])
         # Without Results the runner reports that it checked nothing, but still prints the buffers.
         left_to_filecheck = case.check == Check.FILECHECK and run.returncode == 2 and run.stdout
         if run.returncode != 0 and not left_to_filecheck:
@@ -150,7 +150,7 @@ def run_case(
                 raise StepError("validate", "the digest in the container's header is wrong")
             outcome.validated = True
             if execute:
-                steps.execute(case, containers[0])
+                steps.execute(case, containers if case.draws else containers[:1])
                 outcome.executed = True
             passed.touch()
         except StepError as error:
@@ -175,7 +175,7 @@ def passes_when_idle(case: Case, compiler: Sequence[str], timeout: float) -> boo
         steps = Steps(Path(directory), timeout)
         container = steps.compile(compiler, IDLE_SHADER)
         try:
-            steps.execute(case, container)
+            steps.execute(case, [container])
         except StepError:
             return False
     return True
