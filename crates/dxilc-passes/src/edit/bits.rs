@@ -1,6 +1,6 @@
 //! Values seen as bits: cut into pieces, and joined from them.
 
-use dxilc_ir::{ConstKind, Type, Value};
+use dxilc_ir::{BinaryOp, CastOp, ConstKind, Op, Type, Value};
 use dxilc_spec::DxOp;
 
 use super::Editor;
@@ -36,10 +36,12 @@ impl Editor<'_> {
 
     /// The bits of `value` from `start` on, as a `ty`. Those past its end are zero.
     pub(crate) fn slice(&mut self, value: Value, start: u32, ty: Type) -> Value {
-        let (from, width) = (self.ty(value), self.bit_size(ty));
-        if from == ty && start == 0 {
+        if self.ty(value) == ty && start == 0 {
             return value;
         }
+        let width = self.bit_size(ty);
+        let (value, start) = self.joined_piece(value, start, width).unwrap_or((value, start));
+        let from = self.ty(value);
         if self.is_poison(value) && start + width <= self.bit_size(from) {
             return self.poison(ty);
         }
@@ -60,6 +62,21 @@ impl Editor<'_> {
             return self.slice(word, start % 32, ty);
         }
         build!(self, (int_as (lshr (as_int value) start) ty))
+    }
+
+    /// The piece of a [`Self::join`] that holds these bits, and where they start in it.
+    /// This finds a pointer or a handle again that was copied as part of an integer.
+    fn joined_piece(&self, whole: Value, start: u32, width: u32) -> Option<(Value, u32)> {
+        let total = self.width(self.ty(whole));
+        let field = (total <= 64 && start + width <= total).then(|| mask(width) << start)?;
+        let side = match self.definition(whole)? {
+            (Op::Binary(BinaryOp::Or), &[a, b]) if self.possible_bits(b) & field == 0 => a,
+            (Op::Binary(BinaryOp::Or), &[a, b]) if self.possible_bits(a) & field == 0 => b,
+            _ => whole,
+        };
+        let (side, position) = self.with_constant(BinaryOp::Shl, side).unwrap_or((side, 0));
+        let (Op::Cast(CastOp::ZExt), &[piece]) = self.definition(side)? else { return None };
+        Some((piece, u64::from(start).checked_sub(position)? as u32))
     }
 
     /// The scalar of type `ty` that has each piece at its bit position, and zero elsewhere.

@@ -31,8 +31,20 @@ impl Editor<'_> {
 
     /// Lists the scalars of a `ty` at `base` that start within `range`.
     pub(crate) fn leaves(&mut self, ty: Type, base: u32, range: &Range<u32>, out: &mut Vec<Leaf>) {
+        self.parts(ty, base, range, |_, _| false, out);
+    }
+
+    /// As [`Self::leaves`], but a member that `is_whole` is not taken apart.
+    pub(crate) fn parts(
+        &mut self,
+        ty: Type,
+        base: u32,
+        range: &Range<u32>,
+        is_whole: impl Fn(&Self, Type) -> bool + Copy,
+        out: &mut Vec<Leaf>,
+    ) {
         let ty = self.described(ty);
-        let Some(count) = self.cx.types.member_count(ty) else {
+        let Some(count) = self.cx.types.member_count(ty).filter(|_| !is_whole(self, ty)) else {
             if range.contains(&base) && !self.is_padding(ty) {
                 out.push(Leaf { offset: base, ty });
             }
@@ -47,7 +59,7 @@ impl Editor<'_> {
             let Some(member) = self.cx.types.member(ty, index).filter(|_| start < range.end) else {
                 break;
             };
-            self.leaves(member, start, range, out);
+            self.parts(member, start, range, is_whole, out);
         }
     }
 

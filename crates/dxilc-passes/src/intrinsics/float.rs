@@ -70,6 +70,28 @@ impl Editor<'_> {
         })
     }
 
+    /// `frem` of doubles, which DXIL lacks. Unless it may be approximate, this is a long division.
+    pub(crate) fn double_remainder(&mut self, a: Value, b: Value) -> Value {
+        if self.fast_math.contains(InstFlags::APPROX_FUNC) {
+            return build!(self, (fsub a (fmul (round {DxOp::Round_z} (fdiv a b)) b)));
+        }
+        self.exactly(|ed| {
+            let [size, divisor] = [a, b].map(|it| ed.unary(DxOp::FAbs, it));
+            let is_defined = build!(ed, (and (olt size {f64::INFINITY}) (ogt divisor 0.0)));
+            let first = ed.select(is_defined, size, f64::NAN);
+            let [_, least] = split_exponent(ed, divisor);
+            let rest = ed.do_while(&[first], |ed, carried| {
+                let (rest, [_, exponent]) = (carried[0], split_exponent(ed, carried[0]));
+                let distance = ed.sub(exponent, least);
+                let near = scale(ed, divisor, distance);
+                let step = build!(ed, (select (ogt near rest) (fmul near 0.5) near));
+                let rest = build!(ed, (select (oge rest divisor) (fsub rest step) rest));
+                (Values::from_slice(&[rest]), ed.oge(rest, divisor))
+            });
+            copy_sign(ed, rest[0], a)
+        })
+    }
+
     /// `minimum` or `maximum`, for which a NaN wins and -0 is below +0.
     pub(crate) fn strict_extreme(&mut self, op: DxOp, a: Value, b: Value) -> Value {
         strict_extreme(self, op, a, b)

@@ -165,6 +165,16 @@ impl Objects {
     }
 
     pub(super) fn lower(&mut self, ed: &mut Editor, access: &Access) {
+        // A merge with `null` leaves an access on a path that the shader must not take.
+        if access
+            .address
+            .root
+            .as_const()
+            .is_some_and(|it| ed.cx.constants[it].kind == ConstKind::Null)
+        {
+            let nothing = ed.poison(access.ty);
+            return ed.body.replace(access.inst, nothing);
+        }
         let Some(mut array) = self.array(ed, &access.address) else {
             ed.refuse(access.ty, "this pointer does not lead to any variable or resource");
             return;

@@ -1,8 +1,10 @@
 //! How a function uses its variables.
 
 use dxilc_ir::{
-    Block, CastOp, Const, Global, Inst, InstFlags, Op, SecondaryMap, Type, Value, ValueKind,
+    Block, CastOp, Const, ConstKind, Global, Inst, InstFlags, Op, SecondaryMap, Type, Value,
+    ValueKind,
 };
+use rustc_hash::FxHashSet;
 
 use super::Stage;
 use crate::edit::{Census, Editor};
@@ -140,10 +142,36 @@ impl Uses {
             return None;
         };
         if self.globals[global].is_none() {
-            let initializer = statics.initializer(ed, global);
-            self.globals[global] = Some(initializer.map(|it| self.add_object(Some(it))));
+            self.add_global(ed, statics, global);
         }
         self.globals[global].flatten()
+    }
+
+    /// A variable's first value may hold the addresses of others, which escape through it.
+    fn add_global(&mut self, ed: &Editor, statics: Statics, first: Global) {
+        let meet = |uses: &mut Self, global: Global, pending: &mut Vec<Const>| {
+            if uses.globals[global].is_none() {
+                let (variable, own) = (&ed.cx.globals[global], statics.initializer(ed, global));
+                uses.globals[global] = Some(own.map(|it| uses.add_object(Some(it))));
+                pending.extend(variable.initializer.filter(|_| ed.holds_references(variable.ty)));
+            }
+            uses.globals[global].flatten()
+        };
+        let (mut pending, mut seen) = (Vec::new(), FxHashSet::default());
+        meet(self, first, &mut pending);
+        while let Some(constant) = pending.pop() {
+            match &ed.cx.constants[constant].kind {
+                ConstKind::Aggregate(parts) | ConstKind::Expr { operands: parts, .. } => {
+                    pending.extend(parts.iter().filter(|&&part| seen.insert(part)));
+                }
+                &ConstKind::Global(global) => {
+                    if let Some(place) = meet(self, global, &mut pending) {
+                        self.objects[place.object as usize].escapes = true;
+                    }
+                }
+                _ => {}
+            }
+        }
     }
 
     fn let_escape(&mut self, ed: &Editor, values: &[Value]) {

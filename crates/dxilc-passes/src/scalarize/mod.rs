@@ -239,58 +239,63 @@ impl<'a> Scalarizer<'a> {
     }
 
     /// The accesses that make up one of a whole `ty`: their types, pointers and alignments.
+    /// A vector whose lanes share bytes is one access.
     fn accesses(
         &mut self,
         ed: &mut Editor,
         inst: Inst,
         ty: Type,
         pointer: Value,
-        mut access: impl FnMut(&mut Editor, usize, Type, Value, u32) -> Option<Inst>,
+        mut access: impl FnMut(&mut Editor, Type, Value, u32) -> Option<Inst>,
     ) {
         let InstData { flags, .. } = ed.body[inst];
         let align = ed.body[inst].align().unwrap_or_else(|| ed.layouts.of(ed.cx, ty).align);
-        for (index, &Leaf { offset, ty }) in self.leaves(ed, ty).iter().enumerate() {
+        let (mut parts, mut with_packed) = (self.leaves(ed, ty), Vec::new());
+        if parts.iter().any(|leaf| !ed.width(leaf.ty).is_multiple_of(8)) {
+            ed.parts(ty, 0, &(0..u32::MAX), Editor::is_packed, &mut with_packed);
+            parts = &with_packed;
+        }
+        for &Leaf { offset, ty } in parts {
             let pointer = ed.offset_bytes(pointer, offset);
-            if let Some(made) = access(ed, index, ty, pointer, align | offset) {
+            if let Some(made) = access(ed, ty, pointer, align | offset) {
                 ed.body[made].flags = flags & InstFlags::VOLATILE;
             }
         }
     }
 
     fn load(&mut self, ed: &mut Editor, inst: Inst, pointer: Value) -> Values {
-        let ty = ed.body[inst].ty;
-        if let Some(packed) = packed_form(ed, ty) {
-            let bits = ed.load(packed, pointer, ed.body[inst].align().unwrap_or(1));
-            return self.split(ed, Op::Cast(CastOp::Bitcast), ty, &[bits]);
-        }
         let mut lanes = Values::new();
-        self.accesses(ed, inst, ty, pointer, |ed, _, ty, pointer, align| {
-            lanes.push(ed.load(ty, pointer, align));
-            lanes.last()?.as_inst()
+        self.accesses(ed, inst, ed.body[inst].ty, pointer, |ed, ty, pointer, align| {
+            let ((lane, count), stored) = (ed.cx.types.lanes(ty), stored_form(ed, ty));
+            let whole = ed.load(stored, pointer, align);
+            lanes.extend((0..count).map(|index| ed.slice(whole, index * ed.width(lane), lane)));
+            whole.as_inst()
         });
         lanes
     }
 
     fn store(&mut self, ed: &mut Editor, inst: Inst, pointer: Value, value: Value) {
-        if let Some(packed) = packed_form(ed, ed.ty(value)) {
-            for bits in self.split(ed, Op::Cast(CastOp::Bitcast), packed, &[value]) {
-                ed.store(pointer, bits, ed.body[inst].align().unwrap_or(1));
-            }
-            return;
-        }
         let lanes = self.lanes(ed, value);
-        self.accesses(ed, inst, ed.ty(value), pointer, |ed, index, _, pointer, align| {
-            Some(ed.store(pointer, lanes[index], align))
+        let mut rest = &lanes[..];
+        self.accesses(ed, inst, ed.ty(value), pointer, |ed, ty, pointer, align| {
+            let ((lane, count), stored) = (ed.cx.types.lanes(ty), stored_form(ed, ty));
+            let whole = match rest.split_off(..count as usize)? {
+                &[only] => only,
+                row => ed.slice_row(row, ed.width(lane), 0, stored),
+            };
+            Some(ed.store(pointer, whole, align))
         });
     }
 }
 
-/// The integer that a vector is in memory, if its lanes are no whole bytes.
-fn packed_form(ed: &mut Editor, ty: Type) -> Option<Type> {
-    let (element, count) = ed.is_packed(ty).then(|| ed.cx.types.lanes(ty))?;
-    let bits = ed.width(element).saturating_mul(count);
-    let fits = ed.is_within(bits as usize, ed.target.limits.integer_bits, "integer_bits");
-    fits.then(|| ed.cx.types.int(bits))
+/// The scalar that a scalar or a packed vector is in memory.
+#[inline]
+fn stored_form(ed: &mut Editor, ty: Type) -> Type {
+    let (lane, count) = ed.cx.types.lanes(ty);
+    let bits = ed.width(lane).saturating_mul(count);
+    let fits =
+        lane != ty && ed.is_within(bits as usize, ed.target.limits.integer_bits, "integer_bits");
+    if fits { ed.cx.types.int(bits) } else { lane }
 }
 
 #[inline]
@@ -317,11 +322,7 @@ fn legal_scalar(ed: &mut Editor, op: Op, ty: Type, operands: &[Value]) -> Option
         (Op::Cast(CastOp::IntToPtr), _) => {
             ed.refuse(ty, "DXIL cannot make a pointer of an integer")
         }
-        (Op::Binary(BinaryOp::FRem), &[a, b]) if ty == Type::F64 => {
-            let quotient = ed.fdiv(a, b);
-            let whole = ed.round(dxilc_spec::DxOp::Round_z, quotient);
-            build!(ed, (fsub a (fmul whole b)))
-        }
+        (Op::Binary(BinaryOp::FRem), &[a, b]) if ty == Type::F64 => ed.double_remainder(a, b),
         (Op::Binary(op), &[a, b]) if ed.width(ty) > 64 => return ed.wide_binary(op, a, b),
         (Op::Cast(cast), &[value]) if ed.width(ty).max(ed.width(ed.ty(value))) > 64 => {
             return ed.wide_cast(cast, value, ty);

@@ -28,6 +28,11 @@ impl Generator<'_> {
                 }
             }
             3..=5 if self.has(Feature::Intrinsics) => self.exact_intrinsic(ty),
+            // Devices round the remainder of narrower floats in their own ways.
+            6 if ty.width() == 64 => {
+                let [left, right] = self.values(ty);
+                self.binary("frem", &left, &right)
+            }
             _ => {
                 let (op, [left, right]) =
                     (self.choices.word("fadd fadd fsub fsub fmul fmul fdiv"), self.values(ty));

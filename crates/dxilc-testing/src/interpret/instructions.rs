@@ -42,6 +42,7 @@ impl Machine<'_> {
     fn zero(&self, ty: Type) -> Val {
         match self.cx.types.member_count(ty) {
             Some(_) => Val::Many(members(self.cx, ty).map(|(_, ty)| self.zero(ty)).collect()),
+            None if self.cx.types.address_space(ty).is_some() => Val::Pointer(Pointer::NULL),
             None => from_bits(self.cx, ty, &BigUint::ZERO),
         }
     }

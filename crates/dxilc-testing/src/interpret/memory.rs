@@ -42,13 +42,15 @@ pub(super) fn members(cx: &Context, ty: Type) -> impl Iterator<Item = (u32, Type
 impl Val {
     pub(super) fn pointer(&self) -> Result<Pointer> {
         match self {
-            Self::Pointer(pointer) => Ok(*pointer),
-            _ => fault("an undefined pointer is used"),
+            Self::Pointer(pointer) if pointer.object != Pointer::NULL.object => Ok(*pointer),
+            _ => fault("a null or undefined pointer is used"),
         }
     }
 }
 
 impl Pointer {
+    pub(super) const NULL: Self = Self { object: usize::MAX, offset: 0 };
+
     pub(super) fn plus(self, bytes: u32) -> Self {
         Self { offset: self.offset.wrapping_add(bytes), ..self }
     }
