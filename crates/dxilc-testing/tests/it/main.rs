@@ -3,3 +3,6 @@
 mod cases;
 mod generated;
 mod interpreter;
+mod limits;
+mod shapes;
+mod small_stack;
