@@ -79,14 +79,20 @@ impl Reference {
         self.module.cx.module_flag("dx.disable_optimizations") == Some(1)
     }
 
-    /// Compiles the source, and runs the bitcode in the container.
-    pub fn check(&self, source: &[u8], options: Options) -> Result<(), Failure> {
-        let buffers = compile_and_run(Source::new("shader.ll", source), options, &self.inputs)?;
-        compare(&self.outcome.buffers, &buffers).map_err(Failure::Mismatch)
+    /// Compiles the source, and runs the bitcode in the container, which it gives.
+    pub fn check(&self, source: &[u8], options: Options) -> Result<Vec<u8>, Failure> {
+        let source = Source::new("shader.ll", source);
+        let (container, buffers) = compile_and_run(source, options, &self.inputs)?;
+        compare(&self.outcome.buffers, &buffers).map_err(Failure::Mismatch)?;
+        Ok(container)
     }
 }
 
-fn compile_and_run(source: Source, options: Options, inputs: &Buffers) -> Result<Buffers, Failure> {
+fn compile_and_run(
+    source: Source,
+    options: Options,
+    inputs: &Buffers,
+) -> Result<(Vec<u8>, Buffers), Failure> {
     let noise_seed = 3 + u64::from(options.optimize);
     let compiler = Compiler::new(Options { verify_each: true, ..options });
     let shader = catch_unwind(|| compiler.compile(source))
@@ -99,7 +105,8 @@ fn compile_and_run(source: Source, options: Options, inputs: &Buffers) -> Result
         let program = ProgramPart::parse(shader.part(*b"DXIL").unwrap_or_default())?;
         Ok(interpret(&read(program.bitcode)?, inputs, noise_seed)?.buffers)
     };
-    run().map_err(|error| Failure::Output(error.to_string()))
+    let buffers = run().map_err(|error| Failure::Output(error.to_string()))?;
+    Ok((shader.container, buffers))
 }
 
 /// A shader of [`crate::generate::generate_wgsl`] must do the same optimized and not, and nothing
@@ -119,11 +126,11 @@ pub fn check_wgsl(source: &str) -> Result<(), Failure> {
             &inputs,
         )
     };
-    compare(&run(false)?, &run(true)?).map_err(Failure::Mismatch)
+    compare(&run(false)?.1, &run(true)?.1).map_err(Failure::Mismatch)
 }
 
 /// The whole check, with the options that the source asks for.
-pub fn check(source: &[u8]) -> Result<(), Failure> {
+pub fn check(source: &[u8]) -> Result<Vec<u8>, Failure> {
     let reference = Reference::new(source)?;
     reference.check(source, Options { optimize: !reference.is_unoptimized(), ..Options::default() })
 }

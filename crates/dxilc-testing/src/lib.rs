@@ -6,5 +6,6 @@ pub mod differential;
 pub mod export;
 pub mod generate;
 pub mod interpret;
+pub mod mutate;
 pub mod reduce;
 pub mod targets;

@@ -14,6 +14,7 @@ use dxilc_testing::differential::{Failure, Reference, check, check_wgsl};
 use dxilc_testing::export::conformance_case;
 use dxilc_testing::generate::{Choices, generate, generate_wgsl};
 use dxilc_testing::reduce::reduce;
+use dxilc_testing::targets;
 
 const USAGE: &str = "\
 usage: differential seeds FIRST COUNT [DIR]   check generated shaders; reduce failures into DIR
@@ -22,7 +23,8 @@ usage: differential seeds FIRST COUNT [DIR]   check generated shaders; reduce fa
        differential wgsl FIRST COUNT          check generated WGSL, up to the first failure
        differential check FILE...             check shaders
        differential run FILE                  print the words that a shader leaves in its UAVs
-       differential reduce FILE               print a smaller shader that fails in the same way";
+       differential reduce FILE               print a smaller shader that fails in the same way
+       differential replay TARGET DIR FILE... run a fuzz target; write what it signs into DIR";
 
 /// Failures of one kind that are reduced and listed.
 const EXAMPLES: usize = 3;
@@ -57,6 +59,7 @@ fn command(arguments: &[&str]) -> Result {
                     .map_err(|failure| format!("{source}\n// seed {seed}: {failure}"))?;
             }
         }
+        ["replay", target, folder, ref files @ ..] => replay(target, Path::new(folder), files)?,
         ["show", seed] => print!("{}", shader(seed.parse()?)),
         ["check", ref files @ ..] => {
             let failures = files.iter().filter_map(|file| {
@@ -90,7 +93,24 @@ fn shader(seed: u64) -> String {
 }
 
 fn check_file(file: &str) -> Result {
-    Ok(check(&fs::read(file)?)?)
+    check(&fs::read(file)?)?;
+    Ok(())
+}
+
+/// Writes what a fuzz target signs into `folder`, and prints why it refuses the rest.
+fn replay(target: &str, folder: &Path, files: &[&str]) -> Result {
+    let run = targets::by_name(target).ok_or("no fuzz target has that name")?;
+    fs::create_dir_all(folder)?;
+    for file in files {
+        let name = Path::new(file).file_name().unwrap_or_default().display();
+        let bytes = fs::read(file)?;
+        match std::panic::catch_unwind(|| run(&bytes)) {
+            Ok(Ok(container)) => fs::write(folder.join(format!("{name}.dxil")), container)?,
+            Ok(Err(refusal)) => println!("{file}: {refusal}"),
+            Err(_) => println!("{file}: PANIC"),
+        }
+    }
+    Ok(())
 }
 
 fn reduced(source: &str, failure: &Failure) -> String {

@@ -1,60 +1,81 @@
-//! What the fuzz targets do with their bytes. Each panics on a fault, so that tests can replay them.
+//! What the fuzz targets do with their bytes. Each panics on a fault.
 
-use dxilc::{Compiler, Limits, Options, Source};
+use dxilc::{Compiler, DebugOptions, Limits, Options, Source};
+use dxilc_container::{DigestState, digest_state};
 
 use crate::differential::{self, read};
 use crate::generate::{self, Choices};
 
-/// Small enough that whatever is within them compiles in a moment.
-fn limits() -> Limits {
-    Limits {
-        integer_bits: 256,
-        object_bytes: 1 << 16,
-        value_scalars: 256,
-        instructions: 50_000,
-        unrolled_iterations: 64,
-        ..Limits::default()
-    }
+/// The container that dxilc signs, if any, or why it refuses the input.
+pub type Verdict = Result<Vec<u8>, String>;
+
+/// The target that `cargo fuzz` knows by this name.
+pub fn by_name(name: &str) -> Option<fn(&[u8]) -> Verdict> {
+    Some(match name {
+        "text" | "bitcode" => llvm,
+        "container" => container,
+        "generated" => generated,
+        "wgsl" => wgsl,
+        _ => return None,
+    })
 }
 
-/// Reads LLVM text or bitcode, and prints what is valid.
-pub fn reader(bytes: &[u8]) {
-    if let Ok(module) = read(bytes) {
-        std::hint::black_box(dxilc_llvm::print(&module));
-    }
-}
-
-/// Compiles LLVM text or bitcode, which reaches the passes with IR that no generator would make.
-pub fn compile(bytes: &[u8]) {
-    let options = Options {
-        limits: limits(),
+/// The input's length picks the options. Whatever is within the limits compiles in a moment.
+fn compiler_for(bytes: &[u8]) -> Compiler {
+    let one_in = |count| bytes.len().is_multiple_of(count);
+    Compiler::new(Options {
+        optimize: !one_in(4),
+        debug: DebugOptions { embed: one_in(5), ..DebugOptions::default() },
+        strict_floats: one_in(7),
         verify_each: true,
-        optimize: !bytes.len().is_multiple_of(4),
+        limits: Limits {
+            integer_bits: 256,
+            object_bytes: 1 << 16,
+            value_scalars: 256,
+            instructions: 50_000,
+            unrolled_iterations: 64,
+            ..Limits::default()
+        },
         ..Options::default()
-    };
-    if let Err(diagnostic) = Compiler::new(options).compile(Source::new("shader.ll", bytes)) {
-        assert!(!diagnostic.to_string().is_empty());
-    }
+    })
 }
 
-/// Steers the generator of LLVM text.
-pub fn generated(bytes: &[u8]) {
+/// A compile validates the module in memory, so the written container is checked here.
+fn compile(name: &str, bytes: &[u8]) -> Verdict {
+    let compiler = compiler_for(bytes);
+    let shader = compiler.compile(Source::new(name, bytes)).map_err(|refusal| {
+        assert!(!refusal.to_string().contains("a fault in dxilc"), "{refusal}");
+        refusal.message
+    })?;
+    if digest_state(&shader.container) == DigestState::Absent {
+        return Err("the input asks not to be signed".into());
+    }
+    let verdict = Compiler::default().validate(Source::new("shader.dxil", &shader.container));
+    assert_eq!(verdict.map(|it| it.signed), Ok(true));
+    Ok(shader.container)
+}
+
+/// Reads LLVM text or bitcode. What is valid is printed and compiled.
+pub fn llvm(bytes: &[u8]) -> Verdict {
+    let module = read(bytes).map_err(|error| error.to_string())?;
+    std::hint::black_box(dxilc_llvm::print(&module));
+    compile("shader.ll", bytes)
+}
+
+/// Compiles WGSL.
+pub fn wgsl(bytes: &[u8]) -> Verdict {
+    compile("shader.wgsl", bytes)
+}
+
+/// Steers the generator, and compares its shader's results before and after compiling.
+pub fn generated(bytes: &[u8]) -> Verdict {
     let source = generate::generate(Choices::from_bytes(bytes));
-    assert_eq!(differential::check(source.as_bytes()), Ok(()), "\n{source}");
+    Ok(differential::check(source.as_bytes()).unwrap_or_else(|why| panic!("{source}\n; {why}")))
 }
 
-/// Steers the generator of WGSL.
-pub fn wgsl(bytes: &[u8]) {
-    let source = generate::generate_wgsl(Choices::from_bytes(bytes));
-    assert_eq!(differential::check_wgsl(&source), Ok(()), "\n{source}");
-}
-
-/// Validates and inspects a container. Whatever is signed must then be valid.
-pub fn container(bytes: &[u8]) {
-    let compiler = Compiler::new(Options { limits: limits(), ..Options::default() });
-    let source = Source::new("shader.dxil", bytes);
-    if let Ok(signed) = compiler.sign(source) {
-        assert!(compiler.validate(Source::new("signed.dxil", &signed)).is_ok_and(|it| it.signed));
-    }
-    std::hint::black_box(compiler.disassemble(source).ok());
+/// Inspects, validates and signs a container.
+pub fn container(bytes: &[u8]) -> Verdict {
+    let (compiler, source) = (compiler_for(bytes), Source::new("shader.dxil", bytes));
+    std::hint::black_box((compiler.disassemble(source).ok(), compiler.inspect(source).ok()));
+    compiler.sign(source).map_err(|mut breaches| breaches.remove(0).message)
 }

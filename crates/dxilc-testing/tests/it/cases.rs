@@ -48,7 +48,12 @@ fn compiled_cases_give_the_same_values() {
         for (profile, optimize) in [("cs_6_0", true), ("cs_6_0", false), ("cs_6_6", true)] {
             let options = Options { profile: profile.parse().ok(), optimize, ..Options::default() };
             let verdict = reference.check(source.as_bytes(), options);
-            assert_eq!(verdict, Ok(()), "{} as {profile}, optimized: {optimize}", path.display());
+            assert_eq!(
+                verdict.err(),
+                None,
+                "{} as {profile}, optimized: {optimize}",
+                path.display()
+            );
         }
     }
 }

@@ -7,7 +7,7 @@ use dxilc_testing::reduce::reduce;
 #[test]
 fn generated_shaders_agree_before_and_after_compiling() {
     for seed in 0..100 {
-        assert_eq!(check(generate(Choices::from_seed(seed)).as_bytes()), Ok(()), "seed {seed}");
+        assert_eq!(check(generate(Choices::from_seed(seed)).as_bytes()).err(), None, "seed {seed}");
     }
 }
 

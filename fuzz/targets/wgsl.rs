@@ -1,0 +1,6 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(dxilc_testing::targets::wgsl(bytes)));
+libfuzzer_sys::fuzz_mutator!(|buffer: &mut [u8], len: usize, most: usize, seed: u32| {
+    dxilc_fuzz::mutate_text(buffer, len, most, seed)
+});
