@@ -41,8 +41,8 @@ fn compiler_for(bytes: &[u8]) -> Compiler {
 }
 
 /// A compile validates the module in memory, so the written container is checked here.
-fn compile(name: &str, bytes: &[u8]) -> Verdict {
-    let compiler = compiler_for(bytes);
+fn compile(name: &str, bytes: &[u8], entry: Option<String>) -> Verdict {
+    let compiler = Compiler::new(Options { entry, ..compiler_for(bytes).options });
     let shader = compiler.compile(Source::new(name, bytes)).map_err(|refusal| {
         assert!(!refusal.to_string().contains("a fault in dxilc"), "{refusal}");
         refusal.message
@@ -59,12 +59,17 @@ fn compile(name: &str, bytes: &[u8]) -> Verdict {
 pub fn llvm(bytes: &[u8]) -> Verdict {
     let module = read(bytes).map_err(|error| error.to_string())?;
     std::hint::black_box(dxilc_llvm::print(&module));
-    compile("shader.ll", bytes)
+    compile("shader.ll", bytes, None)
 }
 
-/// Compiles WGSL.
+/// Compiles one of the entry points of some WGSL.
 pub fn wgsl(bytes: &[u8]) -> Verdict {
-    compile("shader.wgsl", bytes)
+    let text = String::from_utf8_lossy(bytes);
+    let stages = ["@compute", "@fragment", "@vertex"].into_iter();
+    let name = |rest: &str| Some(rest.split_once("fn ")?.1.split_once('(')?.0.to_string());
+    let mut entries: Vec<_> = stages.flat_map(|it| text.split(it).skip(1)).map(name).collect();
+    let entry = bytes.len().checked_rem(entries.len()).and_then(|it| entries.swap_remove(it));
+    compile("shader.wgsl", bytes, entry)
 }
 
 /// Steers the generator, and compares its shader's results before and after compiling.

@@ -118,6 +118,12 @@ impl Editor<'_> {
                 }
                 if self.bits(is_all)? == 0 { any } else { all }
             }
+            (DxOp::IMad | DxOp::UMad, &[a, b, c])
+                if self.width(self.ty(a)) > 64
+                    && operands.iter().all(|&it| self.ty(it) == self.ty(a)) =>
+            {
+                build!(self, (add (mul a b) c))
+            }
             (DxOp::Frc, &[value]) if self.ty(value) == Type::F64 => {
                 let floor = self.round(DxOp::Round_ni, value);
                 self.fsub(value, floor)

@@ -42,7 +42,15 @@ pub(crate) fn index_by_select(ed: &mut Editor, statics: Statics) -> Result<bool>
 }
 
 fn expand(ed: &mut Editor, access: Inst, address: &Address, object: Type) {
-    let stored = ed.body.operands(access).get(1).copied();
+    // Every other place is written back as it was, so a store must cover whole bytes.
+    let stored =
+        ed.body.operands(access).get(1).copied().map(|value| match ed.width(ed.ty(value)) {
+            width if width % 8 == 0 => value,
+            width => {
+                let bytes = ed.cx.types.int(width.next_multiple_of(8));
+                ed.resize(value, bytes)
+            }
+        });
     let ty = stored.map_or(ed.body[access].ty, |value| ed.ty(value));
     let (step, size) = (address.step(), ed.size(object));
     let first = i64::from(address.constant).rem_euclid(step.into()) as u32;

@@ -271,19 +271,40 @@ impl Flow {
     /// Leads the current block's edges past blocks that only jump, and away from `unreachable`.
     fn skip_empty(&mut self, ed: &mut Editor) -> bool {
         let (block, terminator) = (ed.block, ed.body.terminator(ed.block));
+        let lone_op = |ed: &Editor, block: Block| match ed.body.blocks[block][..] {
+            [only] if ed.body[only].notes == Notes::NONE => Some(ed.body[only].op),
+            _ => None,
+        };
+        let mut has_changed = self.redirect(ed, |flow, ed, target| {
+            lone_op(ed, target).and_then(|_| flow.bypass(ed, target))
+        });
+        let is_dead_end = |ed: &Editor, it| lone_op(ed, it) == Some(Op::Unreachable);
+        if ed.body.successors(block).any(|it| is_dead_end(ed, it)) {
+            let elsewhere = ed.body.successors(block).find(|&it| !is_dead_end(ed, it));
+            has_changed |= self.redirect(ed, |_, ed, it| elsewhere.filter(|_| is_dead_end(ed, it)));
+        }
+        if ed.body[terminator].op != Op::Jump
+            && let Some(only) = ed.taken_target(terminator, None)
+        {
+            ed.make_jump(terminator, only);
+            return true;
+        }
+        has_changed
+    }
+
+    /// Offers each target of the current block to `replacement`. Tells whether another try pays.
+    fn redirect(
+        &mut self,
+        ed: &mut Editor,
+        mut replacement: impl FnMut(&mut Self, &Editor, Block) -> Option<Block>,
+    ) -> bool {
+        let (block, terminator) = (ed.block, ed.body.terminator(ed.block));
         let mut targets: SmallVec<[Block; 4]> = ed.body.successors(block).collect();
         targets.iter().for_each(|&it| self.blocks[it].seen_from = None);
         targets.retain(|it| self.blocks[*it].seen_from.replace(block).is_none());
-        let is_dead_end = |it: Block| matches!(ed.body.blocks[it][..], [only] if ed.body[only].op == Op::Unreachable);
-        let elsewhere = targets.iter().copied().find(|&it| !is_dead_end(it));
         let mut changes = rustc_hash::FxHashMap::default();
         for &target in &targets {
-            let next = match ed.body.blocks[target][..] {
-                _ if is_dead_end(target) => elsewhere,
-                [only] if ed.body[only].notes == Notes::NONE => self.bypass(ed, target),
-                _ => None,
-            };
-            if let Some(next) = next {
+            if let Some(next) = replacement(self, ed, target) {
                 self.blocks[target].entering -= 1;
                 self.blocks[target].seen_from = None;
                 changes.insert(Value::from(target), Value::from(next));
@@ -291,12 +312,6 @@ impl Flow {
         }
         for operand in ed.body.operands_mut(terminator).iter_mut().filter(|_| !changes.is_empty()) {
             *operand = changes.get(operand).copied().unwrap_or(*operand);
-        }
-        if ed.body[terminator].op != Op::Jump
-            && let Some(only) = ed.taken_target(terminator, None)
-        {
-            ed.make_jump(terminator, only);
-            return true;
         }
         !changes.is_empty() && targets.len() <= 2
     }

@@ -1,4 +1,4 @@
-; Wide integers as floats, and as the selector of a switch.
+; Wide integers as floats, in an op, and as the selector of a switch.
 define internal void @case(i32 %thread, i32 %zero) {
 entry:
   %low = zext i32 %thread to i128
@@ -16,6 +16,11 @@ entry:
   %word = trunc i128 %top to i32
   call void @put(i32 %word) ; = 0 -1 -2 -3 -4 -5 -6 -7
 
+  %sum = call i128 @llvm.dx.imad.i128(i128 %high, i128 3, i128 %high)
+  %sum.top = lshr i128 %sum, 96
+  %sum.word = trunc i128 %sum.top to i32
+  call void @put(i32 %sum.word) ; = 0 4 8 12 16 20 24 28
+
   switch i128 %high, label %done [ i128 1, label %one  i128 u0x00000002000000000000000000000000, label %two ]
 one:
   br label %done
@@ -26,3 +31,5 @@ done:
   call void @put(i32 %taken) ; = 0 0 2 0 0 0 0 0
   ret void
 }
+
+declare i128 @llvm.dx.imad.i128(i128, i128, i128)
