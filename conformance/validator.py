@@ -3,8 +3,8 @@
 
 Each of DXC's containers must pass `dxilc validate`, and `dxilc dis` must print DXC's listing of it.
 From that, `dxilc asm` must make the same module, which Microsoft's validator must accept and which,
-with --execute, must give the results that its case expects. Mutated modules are assembled by DXC, so
-that no verdict depends on dxilc's writer.
+with --execute, must give the results that its case expects. Mutated modules are assembled by DXC,
+so that no verdict depends on dxilc's writer.
 """
 
 import argparse
@@ -25,10 +25,11 @@ from random import Random
 
 import mutations
 from cases import Case, load_suite
-from conformance import EXECUTABLE_LIST, StepError, Steps
 from corpus import MismatchError, require, sources
 from dxc import Dxc, Result
 from peer import Compilers, Entry
+
+from conformance import EXECUTABLE_LIST, StepError, Steps
 
 OWN_SHADERS = Path(__file__).parent.parent / "crates/dxilc-validate/tests/shaders"
 CRASHED = Result(False, b"", "Microsoft's library crashed or hung")

@@ -121,9 +121,9 @@ pub fn strip_debug_info(module: &mut Module) -> bool {
 /// the location of each call.
 fn forget_built_ins(Module { cx, bodies }: &mut Module) {
     for (func, body) in bodies.iter_mut() {
-        let described = || cx.debug_node(cx.attachment(cx.functions[func].notes, "dbg")?);
-        let file = described().and_then(|it| cx.debug_node(it.md(DebugKey::File)?));
-        if file.is_some_and(|it| cx.debug_text(it, DebugKey::Filename) == BUILT_IN_HEADER)
+        let locations = body.insts().filter_map(|inst| body[inst].origin.debug.expand());
+        let mut files = locations.filter_map(|it| Some(cx.source_positions(it).last()?.file));
+        if files.any(|file| file == BUILT_IN_HEADER)
             || BUILT_IN_PREFIXES.iter().any(|prefix| cx.function_name(func).starts_with(prefix))
         {
             body.trace.marks.clear();
