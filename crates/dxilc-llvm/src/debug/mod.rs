@@ -10,7 +10,7 @@ mod statics;
 mod variables;
 
 use dxilc_ir::{
-    Context, DebugField, DebugKey, DebugKind, DebugNode, Func, Md, MdData, Module, Notes, Op,
+    Context, DebugField, DebugKey, DebugKind, DebugNode, Func, Mark, Md, MdData, Module, Notes, Op,
     SecondaryMap, Str, Type,
 };
 
@@ -117,18 +117,20 @@ pub fn strip_debug_info(module: &mut Module) -> bool {
     had_any
 }
 
-/// The lines of HLSL's own functions are in no file of the user's. Without any, their code takes
-/// the location of each call.
+/// The lines of HLSL's own code are in no file of the user's. It takes the location of what comes
+/// before it, or else that of each call.
 fn forget_built_ins(Module { cx, bodies }: &mut Module) {
     for (func, body) in bodies.iter_mut() {
-        let locations = body.insts().filter_map(|inst| body[inst].origin.debug.expand());
-        let mut files = locations.filter_map(|it| Some(cx.source_positions(it).last()?.file));
-        if files.any(|file| file == BUILT_IN_HEADER)
-            || BUILT_IN_PREFIXES.iter().any(|prefix| cx.function_name(func).starts_with(prefix))
-        {
-            body.trace.marks.clear();
-            for inst in body.insts().collect::<Vec<_>>() {
-                body[inst].origin.debug = None.into();
+        let is_method = BUILT_IN_PREFIXES.iter().any(|it| cx.function_name(func).starts_with(it));
+        let is_users = |&location: &Md| {
+            !is_method && cx.source_positions(location).next().is_none_or(|it| it.file != BUILT_IN_HEADER)
+        };
+        body.trace.marks.retain(|mark| !matches!(mark, Mark::Assignment(it) if !is_users(&it.location)));
+        let mut latest = None;
+        for inst in body.insts().collect::<Vec<_>>() {
+            if let Some(location) = body[inst].origin.debug.expand() {
+                latest = Some(location).filter(is_users).or(latest);
+                body[inst].origin.debug = latest.into();
             }
         }
     }
