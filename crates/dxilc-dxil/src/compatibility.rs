@@ -46,10 +46,14 @@ impl Compatibility {
         let mut all = SecondaryMap::with_default(Self::ANY);
         for func in module.definitions() {
             let body = &module.bodies[func];
+            // Only a barrier's needs depend on its operands, and only an atomic's on its type.
+            let mut is_met = [false; DxOp::ALL.len()];
             for inst in body.insts() {
-                if let Op::Dx(op, overload) = body[inst].op {
-                    let operands = body.operands(inst);
-                    let needs = Self::of_op(&module.cx, program, op, overload, operands);
+                if let Op::Dx(op, overload) = body[inst].op
+                    && (!is_met[op as usize] || overload == Type::I64)
+                {
+                    is_met[op as usize] = !op.info().traits.contains(OpTraits::BARRIER);
+                    let needs = Self::of_op(&module.cx, program, op, overload, body.operands(inst));
                     all[func] = all[func].merge(needs);
                 }
             }

@@ -148,27 +148,43 @@ pub fn verified_flow(cx: &Context, func: Func, body: &Body) -> Result<(Cfg, Domi
         }
     }
     let typing = Typing { cx, body, returns };
-    for inst in body.insts() {
-        let (data, mut operands) = (&body[inst], body.operands(inst));
-        let exists = |operand: &Value| match operand.kind() {
-            ValueKind::Inst(inst) => places.of[inst].is_some() && body[inst].ty != Type::VOID,
-            ValueKind::Block(block) => {
-                let may_jump = data.op.is_terminator() && block != body.entry();
-                places.is_listed[block] && (data.op == Op::Phi || may_jump)
+    // The instructions whose operands do not all come earlier in their own block.
+    let mut far_reaching =
+        Vec::with_capacity(if body.layout.len() > 1 { body.inst_count() / 2 } else { 0 });
+    for &block in &body.layout {
+        for (rank, &inst) in (1..).zip(&body.blocks[block]) {
+            let (data, mut operands) = (&body[inst], body.operands(inst));
+            let mut is_near = data.op != Op::Phi;
+            let exists = |operand: &Value| match operand.kind() {
+                ValueKind::Inst(inst) => places.of[inst].is_some_and(|(home, own_rank)| {
+                    is_near &= home == block && own_rank < rank;
+                    body[inst].ty != Type::VOID
+                }),
+                ValueKind::Block(block) => {
+                    let may_jump = data.op.is_terminator() && block != body.entry();
+                    places.is_listed[block] && (data.op == Op::Phi || may_jump)
+                }
+                ValueKind::Const(_) => true,
+            };
+            if !operands.iter().all(exists) {
+                return refuse(
+                    data.origin,
+                    "an operand is not defined, or is a block out of place",
+                );
             }
-            ValueKind::Const(_) => true,
-        };
-        if !operands.iter().all(exists) {
-            return refuse(data.origin, "an operand is not defined, or is a block out of place");
-        }
-        if data.flags.contains(InstFlags::CONVERGENCE_TOKEN) {
-            operands = operands.split_last().map_or(operands, |(_, arguments)| arguments);
-        }
-        if !typing.holds(data.op, data.ty, operands) {
-            return refuse(data.origin, "the operands' types do not fit this instruction");
+            if !is_near {
+                far_reaching.push((block, rank, inst));
+            }
+            if data.flags.contains(InstFlags::CONVERGENCE_TOKEN) {
+                operands = operands.split_last().map_or(operands, |(_, arguments)| arguments);
+            }
+            if !typing.holds(data.op, data.ty, operands) {
+                return refuse(data.origin, "the operands' types do not fit this instruction");
+            }
         }
     }
-    check_flow(cx, body, &places).or_else(|(inst, what)| refuse(body[inst].origin, what))
+    check_flow(cx, body, &places, &far_reaching)
+        .or_else(|(inst, what)| refuse(body[inst].origin, what))
 }
 
 struct Places {
@@ -181,6 +197,7 @@ fn check_flow(
     cx: &Context,
     body: &Body,
     places: &Places,
+    insts: &[(Block, u32, Inst)],
 ) -> Result<(Cfg, Dominators), (Inst, &'static str)> {
     let cfg = Cfg::new(body);
     let dominators = Dominators::new(body, &cfg);
@@ -192,38 +209,36 @@ fn check_flow(
     };
     // For each predecessor, the phi that last asked for it and the value that it got.
     let mut given: SecondaryMap<Block, Option<(Inst, Option<Value>)>> = SecondaryMap::new();
-    for &block in cfg.order() {
-        for (rank, &inst) in (1..).zip(&body.blocks[block]) {
-            if body[inst].op != Op::Phi {
-                // A value that is passed as metadata is only described, not used.
-                let takes_metadata = || {
-                    matches!(body[inst].op, Op::Call(callee)
+    for &(block, rank, inst) in insts.iter().filter(|it| cfg.is_reachable(it.0)) {
+        if body[inst].op != Op::Phi {
+            // A value that is passed as metadata is only described, not used.
+            let takes_metadata = || {
+                matches!(body[inst].op, Op::Call(callee)
                         if cx.types.signature(cx.functions[callee].ty).1.contains(&Type::METADATA))
-                };
-                let operands = body.operands(inst);
-                if !operands.iter().all(|&it| is_available(it, block, rank)) && !takes_metadata() {
-                    return Err((inst, "a value is used where its definition may not have run"));
-                }
-                continue;
+            };
+            let operands = body.operands(inst);
+            if !operands.iter().all(|&it| is_available(it, block, rank)) && !takes_metadata() {
+                return Err((inst, "a value is used where its definition may not have run"));
             }
-            for &source in cfg.predecessors(block) {
-                given[source] = Some((inst, None));
+            continue;
+        }
+        for &source in cfg.predecessors(block) {
+            given[source] = Some((inst, None));
+        }
+        let mut missing = cfg.predecessors(block).len();
+        for (value, source) in body.incoming(inst).filter(|it| cfg.is_reachable(it.1)) {
+            match given[source] {
+                Some((phi, None)) if phi == inst => missing -= 1,
+                Some(earlier) if earlier == (inst, Some(value)) => {}
+                _ => return Err((inst, "the phi's blocks are not this block's predecessors")),
             }
-            let mut missing = cfg.predecessors(block).len();
-            for (value, source) in body.incoming(inst).filter(|it| cfg.is_reachable(it.1)) {
-                match given[source] {
-                    Some((phi, None)) if phi == inst => missing -= 1,
-                    Some(earlier) if earlier == (inst, Some(value)) => {}
-                    _ => return Err((inst, "the phi's blocks are not this block's predecessors")),
-                }
-                given[source] = Some((inst, Some(value)));
-                if !is_available(value, source, u32::MAX) {
-                    return Err((inst, "a value is used where its definition may not have run"));
-                }
+            given[source] = Some((inst, Some(value)));
+            if !is_available(value, source, u32::MAX) {
+                return Err((inst, "a value is used where its definition may not have run"));
             }
-            if missing > 0 || block == body.entry() {
-                return Err((inst, "the phi lacks a value for a predecessor"));
-            }
+        }
+        if missing > 0 || block == body.entry() {
+            return Err((inst, "the phi lacks a value for a predecessor"));
         }
     }
     Ok((cfg, dominators))

@@ -83,7 +83,11 @@ impl<'m> Emitter<'_, 'm> {
     /// The variable of a loop like `for (...; i < n; i++)` or `while i < n { ...; i++; }`, whose
     /// step cannot wrap around, and whether that step is in the body. Such a loop ends if nothing
     /// else in it writes to the variable, and no `continue` skips the step.
-    fn induction_variable(&self, body: &[Statement], continuing: &[Statement]) -> Option<(Expr, bool)> {
+    fn induction_variable(
+        &self,
+        body: &[Statement],
+        continuing: &[Statement],
+    ) -> Option<(Expr, bool)> {
         use BinaryOperator::*;
         let [Statement::If { condition, accept, reject }, rest @ ..] = after_emits(body) else {
             return None;
@@ -109,11 +113,12 @@ impl<'m> Emitter<'_, 'm> {
         };
         let in_continuing = step_in(continuing);
         let (_, operator, step) = in_continuing.or_else(|| step_in(rest))?;
-        let (low, high) = match self.inner(variable).pointer_base_type()?.inner_with(&self.module.types) {
-            TypeInner::Scalar(Scalar::I32) => (i32::MIN.into(), i32::MAX.into()),
-            TypeInner::Scalar(Scalar::U32) => (0, u32::MAX.into()),
-            _ => return None,
-        };
+        let (low, high) =
+            match self.inner(variable).pointer_base_type()?.inner_with(&self.module.types) {
+                TypeInner::Scalar(Scalar::I32) => (i32::MIN.into(), i32::MAX.into()),
+                TypeInner::Scalar(Scalar::U32) => (0, u32::MAX.into()),
+                _ => return None,
+            };
         let step = step.filter(|&step| step > 0)?;
         let stays_in_range = match (goes_on_while, operator) {
             (Less, Add) => bound.unwrap_or(high) - 1 + step <= high,

@@ -94,7 +94,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [language, style, profile, path, entry, pixel @ ..] = &arguments[..] else {
         return Err(
-            "usage: beside_hlsl hlsl|dxil plain|wgpu PROFILE FILE ENTRY [PIXEL_ENTRY]".into(),
+            "usage: beside_hlsl hlsl|dxil plain|wgpu PROFILE FILE ENTRY [PIXEL_ENTRY]".into()
         );
     };
     let shader = match path.ends_with(".spv") {

@@ -123,9 +123,12 @@ fn forget_built_ins(Module { cx, bodies }: &mut Module) {
     for (func, body) in bodies.iter_mut() {
         let is_method = BUILT_IN_PREFIXES.iter().any(|it| cx.function_name(func).starts_with(it));
         let is_users = |&location: &Md| {
-            !is_method && cx.source_positions(location).next().is_none_or(|it| it.file != BUILT_IN_HEADER)
+            !is_method
+                && cx.source_positions(location).next().is_none_or(|it| it.file != BUILT_IN_HEADER)
         };
-        body.trace.marks.retain(|mark| !matches!(mark, Mark::Assignment(it) if !is_users(&it.location)));
+        body.trace
+            .marks
+            .retain(|mark| !matches!(mark, Mark::Assignment(it) if !is_users(&it.location)));
         let mut latest = None;
         for inst in body.insts().collect::<Vec<_>>() {
             if let Some(location) = body[inst].origin.debug.expand() {
