@@ -22,7 +22,8 @@ def compile_optimized(form: str, dxilc: str, flags: list[str], output: str, sour
         module = Path(folder) / name
         subprocess.run([dxilc, "headers", folder], check=True)
         clang = [os.environ["DXILC_CLANG"], "--no-default-config", "--driver-mode=dxc"]
-        front_end = [word for flag in ("-isystem", folder, action) for word in ("-Xclang", flag)]
+        wishes = ("-isystem", folder, "-fno-access-control", action)
+        front_end = [word for flag in wishes for word in ("-Xclang", flag)]
         subprocess.run([*clang, *front_end, *flags, "-Fc", module, "--", source], check=True)
         strict = [flag for flag in flags if flag == "-Gis"]  # The IR does not record it.
         subprocess.run([dxilc, module, *strict, "-Fo", output], check=True)

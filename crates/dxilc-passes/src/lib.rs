@@ -38,6 +38,7 @@ mod resources;
 mod roots;
 mod scalarize;
 mod sequence;
+mod shape;
 mod simplify;
 mod trace;
 mod unroll;

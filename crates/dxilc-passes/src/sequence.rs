@@ -9,6 +9,7 @@ use crate::memory::{self, Objects, Origins, resolve_merges};
 use crate::promote::{Stage, Statics, index_by_select, promote};
 use crate::resources::Handles;
 use crate::roots::{Role, find_roots};
+use crate::shape::{isolate_loops, reshape};
 use crate::simplify::{remove_dead_code, simplify};
 use crate::unroll::unroll;
 use crate::{Level, Settings, Target, finish, flatten, integers, scalarize};
@@ -52,7 +53,9 @@ pub fn legalize(
     run.each("memory", |ed, index| objects.survey(ed, roots[index].func))?;
     run.each("memory", |ed, _| memory::lower_accesses(ed, &mut objects))?;
     run.each("integers", |ed, _| integers::legalize_integers(ed))?;
+    run.each("shape", |ed, _| reshape(ed))?;
     run.each("simplify", |ed, _| simplify(ed, 3).map(|()| memory::trim_loads(ed)))?;
+    run.each("shape", |ed, _| isolate_loops(ed))?;
     let handles = run.declare_resources(&intrinsics, program)?;
     let mut break_flag = None;
     // Finishing brings back the variables that the code still uses.

@@ -308,3 +308,15 @@ pub(super) fn saturate_to_int(ed: &mut Editor, call: &Call, cast: CastOp) -> Val
     };
     call.arguments[0].iter().zip(call.results).map(lane).collect()
 }
+
+pub(super) fn round_to_int(
+    ed: &mut Editor,
+    call: &Call,
+    round: fn(&mut Editor, Value) -> Value,
+) -> Values {
+    let convert = |(&x, &ty): (&Value, &Type)| {
+        let whole = round(ed, x);
+        if ed.cx.types.int_bits(ty).is_some() { ed.cast(CastOp::FpToSi, whole, ty) } else { whole }
+    };
+    call.arguments[0].iter().zip(call.results).map(convert).collect()
+}

@@ -23,11 +23,11 @@ fn generic(name: &str) -> Option<Entry> {
     Some(match name {
         // It gives nothing, but stays until vectors are split, since it bounds their indices.
         "assume" => ("i", Whole(|_, _| Values::new())),
-        "dbg" | "debugtrap" | "donothing" | "experimental.convergence"
+        "dbg" | "debugtrap" | "stackrestore" | "stacksave" | "donothing" | "experimental.convergence"
         | "experimental.noalias.scope.decl" | "fake.use" | "invariant.end" | "invariant.start"
         | "lifetime" | "prefetch" | "pseudoprobe" | "sideeffect" | "trap" | "var.annotation" => ("*", Ignore),
         "annotation" | "arithmetic.fence" | "canonicalize" | "expect" | "launder.invariant.group"
-        | "ptr.annotation" | "ssa.copy" | "strip.invariant.group" => ("_*", Whole(first_argument)),
+        | "ptr.annotation" | "ssa.copy" | "strip.invariant.group" | "threadlocal.address" => ("_*", Whole(first_argument)),
         "is.constant" => ("_", Whole(|_, _| Values::from_slice(&[Value::FALSE]))),
         "memcpy" => ("ppii", Whole(|ed, call| copy(ed, call, false))),
         "memmove" => ("ppii", Whole(|ed, call| copy(ed, call, true))),
@@ -56,6 +56,8 @@ fn generic(name: &str) -> Option<Entry> {
         "ceil" => ("F", Unary(|ed, x| ed.round(Round_pi, x))),
         "trunc" => ("F", Unary(|ed, x| ed.round(Round_z, x))),
         "round" => ("F", Unary(float::round_half_away)),
+        "lrint" | "llrint" => ("F", Whole(|ed, call| float::round_to_int(ed, call, |ed, x| ed.round(Round_ne, x)))),
+        "lround" | "llround" => ("F", Whole(|ed, call| float::round_to_int(ed, call, float::round_half_away))),
         "exp" => ("F", Unary(|ed, x| build!(ed, (unary Exp (fmul x LOG2_E))))),
         "exp10" => ("F", Unary(|ed, x| build!(ed, (unary Exp (fmul x LOG2_10))))),
         "log" => ("F", Unary(|ed, x| build!(ed, (fmul (unary Log x) LN_2)))),
@@ -115,6 +117,8 @@ fn generic(name: &str) -> Option<Entry> {
         "vector.reduce.fmin" => ("F", Reduce(|ed, a, b| ed.op(FMin, &[a, b]))),
         "vector.reduce.fmaximum" => ("F", Reduce(|ed, a, b| ed.strict_extreme(FMax, a, b))),
         "vector.reduce.fminimum" => ("F", Reduce(|ed, a, b| ed.strict_extreme(FMin, a, b))),
+        "experimental.cttz.elts" => ("Ii", Whole(vector::count_zero_lanes)),
+        "stepvector" => ("", Whole(|ed, call| (0..).zip(call.results).map(|(lane, &ty)| ed.int(ty, lane)).collect())),
         "vector.reverse" => ("_", Whole(|_, call| call.arguments[0].iter().rev().copied().collect())),
         "matrix.multiply" => ("nniii", Whole(vector::multiply_matrices)),
         "matrix.transpose" => ("nii", Whole(vector::transpose)),

@@ -13,6 +13,17 @@ pub(super) fn test_lanes(ed: &mut Editor, call: &Call, combine: BinaryOp) -> Val
     flags.into_iter().reduce(|a, b| ed.binary(combine, a, b)).into_iter().collect()
 }
 
+/// The index of the first lane that is not zero, or else the number of lanes.
+pub(super) fn count_zero_lanes(ed: &mut Editor, call: &mut Call) -> Values {
+    let lanes = call.arguments[0].iter().enumerate().rev();
+    let all = ed.i32(lanes.len() as u32);
+    let first = lanes.fold(
+        all,
+        |later, (index, &lane)| build!(ed, (select (ne lane 0) {ed.i32(index as u32)} later)),
+    );
+    Values::from_slice(&[first])
+}
+
 /// The sum of products, where `mad` is the op that adds one of them.
 fn dot(ed: &mut Editor, mad: DxOp, a: &[Value], b: &[Value]) -> Value {
     let ty = ed.ty(a[0]);

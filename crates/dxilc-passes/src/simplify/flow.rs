@@ -106,7 +106,7 @@ fn hint(ed: &Editor, branch: Inst) -> Option<u64> {
 }
 
 /// What it costs to run an instruction where it is not needed, if that is allowed at all.
-fn cost(ed: &Editor, inst: Inst) -> Option<usize> {
+pub(crate) fn cost(ed: &Editor, inst: Inst) -> Option<usize> {
     use dxilc_ir::BinaryOp::*;
     Some(match ed.body[inst].op {
         // A branch may guard against a divisor of 0 or -1, whose result is undefined.

@@ -8,6 +8,7 @@ mod propagate;
 use dxilc_ir::Result;
 
 pub(crate) use self::dead::{has_effects, remove_dead_code};
+pub(crate) use self::flow::cost;
 pub(crate) use self::numbering::Numbering;
 use crate::edit::Editor;
 
