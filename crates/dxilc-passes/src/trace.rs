@@ -36,6 +36,12 @@ pub(crate) fn inline(ed: &mut Editor, callee: &Body, copy: impl Fn(Value) -> Val
     }));
 }
 
+/// Keeps assignments from following an instruction to another block.
+pub(crate) fn detach(ed: &mut Editor, inst: Inst) {
+    let location = &mut ed.body[inst].origin.debug;
+    *location = location.expand().map(|it| ed.cx.metadata.duplicate(it)).into();
+}
+
 /// The variables that live in the objects being promoted, each with its offset in bytes.
 #[derive(Default)]
 pub(crate) struct Residents(FxHashMap<u32, Vec<(u32, Assignment)>>);

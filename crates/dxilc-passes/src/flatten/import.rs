@@ -2,20 +2,26 @@
 //! `getelementptr`, no constant expressions or tokens, and poison for every undefined value.
 
 use dxilc_ir::{
-    Block, CastOp, Cfg, Const, ConstKind, Context, Global, Inst, InstFlags, Layouts, Notes, Op,
+    Block, CastOp, Cfg, Const, ConstKind, Global, Inst, InstFlags, Layouts, Module, Notes, Op,
     Result, SecondaryMap, Type, TypeData, Value,
 };
+use rustc_hash::FxHashMap;
 
 use crate::edit::{Editor, Values};
 use crate::intrinsics::Intrinsics;
 
-/// For each variable that stands for a cbuffer's member: the variable with the buffer's handle,
-/// and the member's offset.
-pub(crate) struct CBufferMembers(SecondaryMap<Global, Option<(Const, Type, u32)>>);
+/// The variables that stand for the members of cbuffers.
+pub(crate) struct CBufferMembers {
+    /// For each, the variable with the buffer's handle, and the member's offset.
+    places: SecondaryMap<Global, Option<(Const, Type, u32)>>,
+    /// For a handle's variable, the call with constant arguments that gives its only value.
+    /// Clang initializes statics from a cbuffer before it stores that.
+    bindings: FxHashMap<Const, Option<(Op, Values)>>,
+}
 
 impl CBufferMembers {
-    pub(crate) fn new(cx: &Context, layouts: &mut Layouts) -> Self {
-        let mut members = SecondaryMap::new();
+    pub(crate) fn new(module: &Module, layouts: &mut Layouts) -> Self {
+        let (cx, mut places) = (&module.cx, SecondaryMap::new());
         let variable = |md: &Option<_>| {
             let address = cx.md_as_const((*md)?)?;
             let ConstKind::Global(global) = cx.constants[address].kind else { return None };
@@ -38,12 +44,43 @@ impl CBufferMembers {
             let offsets = layouts.field_offsets(cx, contents).iter().zip(fields);
             for ((&offset, _), member) in offsets.filter(|it| is_member(*it.1)).zip(listed) {
                 if let Some((_, member)) = variable(member) {
-                    members[member] = Some((address, handle, offset));
+                    places[member] = Some((address, handle, offset));
                 }
             }
         }
-        Self(members)
+        let bindings = if places.is_empty() { FxHashMap::default() } else { bindings(module) };
+        Self { places, bindings }
     }
+
+    /// The address of a variable, if it is a member.
+    fn address(&self, ed: &mut Editor, member: Global, ty: Type) -> Option<Value> {
+        let (variable, handle, offset) = self.places[member]?;
+        let handle = match self.bindings.get(&variable) {
+            Some(Some((call, arguments))) => ed.append(*call, handle, arguments).into(),
+            _ => ed.load(handle, variable.into(), 0),
+        };
+        let start = ed.emit(Op::ElementPointer, ty, &[handle]);
+        Some(ed.offset_bytes(start, offset))
+    }
+}
+
+fn bindings(module: &Module) -> FxHashMap<Const, Option<(Op, Values)>> {
+    let mut bindings = FxHashMap::default();
+    for body in module.definitions().map(|func| &module.bodies[func]) {
+        for store in body.insts().filter(|&it| body[it].op == Op::Store) {
+            let &[pointer, value] = body.operands(store) else { continue };
+            let Some(variable) = pointer.as_const() else { continue };
+            let is_binding = |&it: &Inst| {
+                matches!(body[it].op, Op::Call(callee) if !module.is_defined(callee))
+                    && body.operands(it).iter().all(|argument| argument.as_const().is_some())
+            };
+            let call = value.as_inst().filter(is_binding);
+            let call = call.map(|it| (body[it].op, Values::from_slice(body.operands(it))));
+            let known = bindings.entry(variable).or_insert_with(|| call.clone());
+            known.take_if(|known| call.as_ref() != Some(known));
+        }
+    }
+    bindings
 }
 
 pub(super) fn import(
@@ -157,14 +194,9 @@ impl Editor<'_> {
         let ty = self.cx.constants[constant].ty;
         match self.cx.constants[constant].kind {
             ConstKind::Undef => self.poison(ty),
-            ConstKind::Global(global) => match members.and_then(|it| it.0[global]) {
-                Some((variable, handle, offset)) => {
-                    let handle = self.load(handle, variable.into(), 0);
-                    let start = self.emit(Op::ElementPointer, ty, &[handle]);
-                    self.offset_bytes(start, offset)
-                }
-                None => constant.into(),
-            },
+            ConstKind::Global(global) => {
+                members.and_then(|it| it.address(self, global, ty)).unwrap_or(constant.into())
+            }
             ConstKind::Expr { op, ref operands, .. } => {
                 let operands = operands.clone();
                 let expand = |&operand: &Const| self.expand_constant(operand, members);

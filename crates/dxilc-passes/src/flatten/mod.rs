@@ -35,7 +35,7 @@ pub(crate) fn flatten(
     intrinsics: &mut Intrinsics,
     roots: &[Root],
 ) -> Result<Vec<Body>> {
-    let members = CBufferMembers::new(&module.cx, &mut shared.layouts);
+    let members = CBufferMembers::new(module, &mut shared.layouts);
     let limit = shared.target.limits.instructions;
     let mut summaries = SecondaryMap::<Func, Summary>::new();
     let starts = roots.iter().flat_map(|root| root.constructors.iter().chain([&root.func]));

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::find_loops;
 use crate::edit::{Editor, Values};
 use crate::simplify::cost;
+use crate::trace;
 
 /// What the part of a test that changes from trip to trip may cost.
 const CHEAP: usize = 4;
@@ -119,7 +120,10 @@ impl Candidate {
         let test = ed.body.terminator(self.header);
         let (changing, fixed): (Vec<Inst>, Vec<Inst>) =
             ed.body.blocks[self.header].iter().partition(|&&it| homes[it].is_some() || it == test);
-        ed.at_end_of(self.before, |ed| fixed.into_iter().for_each(|inst| ed.keep(inst)));
+        for inst in fixed {
+            trace::detach(ed, inst);
+            ed.at_end_of(self.before, |ed| ed.keep(inst));
+        }
         let copies = [self.before, self.latch].map(|block| self.copy_test(ed, block, &changing));
         for phi in ed.body.phis(self.exit).to_vec() {
             let mut operands = Values::new();
@@ -157,6 +161,7 @@ impl Candidate {
                 ed.body.set_operands(jump, &operands);
             } else {
                 let copy = ed.at_end_of(block, |ed| ed.append_like(inst, ty, &operands));
+                trace::detach(ed, copy);
                 copies.0.insert(inst.into(), copy.into());
             }
         }
