@@ -1,23 +1,15 @@
 // Byte-address buffers. Clang's own have no atomics, and before 23 no loads or stores either.
-// Clang completes its resource classes only when one is used, so a definition here comes first.
+// They are also final, and an entry of the descriptor heap must derive from them.
 
-#if __clang_major__ >= 22
 namespace __dxil {
 // Not an operation. The last handle tells dxilc the struct, so that it can lay it out as DXC does.
 _PURE_OP(StructPointer)
 } // namespace __dxil
 
 namespace hlsl {
+namespace __raw {
 
-typedef __decltype(+"") _Name;
 typedef __remove_cvref(__decltype(""[0])) _Byte;
-
-#define _CREATE(Self, name, builtin) \
-  static _INLINE Self name(uint _a, uint _b, int _count, uint _at, _Name _name) { \
-    Self _self; \
-    _self.__handle = __builtin_hlsl_resource_##builtin(_self.__handle, _a, _b, _count, _at, _name); \
-    return _self; \
-  }
 
 // Not a method, as clang crashes when one method template calls another.
 template <class _T, class _H> _INLINE __place::_Pointer<_T> _data(_H _handle, uint _at) {
@@ -46,16 +38,15 @@ template <class _T, long = 1 / !__is_class(_T)> _T _element();
 #define _RAW_BUFFER(Self, kind) \
   __hlsl_resource_t [[hlsl::resource_class(kind)]] [[hlsl::raw_buffer]] \
       [[hlsl::contained_type(_Byte)]] __handle; \
-  _CREATE(Self, __createFromBinding, handlefrombinding) \
-  _CREATE(Self, __createFromImplicitBinding, handlefromimplicitbinding) \
+  _CONSTRUCTORS(Self) \
   _LOAD(Load, uint) _LOAD(Load2, uint2) _LOAD(Load3, uint3) _LOAD(Load4, uint4) \
-  _INLINE void GetDimensions(out uint _size) const { \
+  _SINCE_22(_INLINE void GetDimensions(out uint _size) const { \
     __builtin_hlsl_resource_getdimensions_x(__handle, _size); \
-  }
+  }, )
 
-struct ByteAddressBuffer final { _RAW_BUFFER(ByteAddressBuffer, SRV) };
+struct ByteAddressBuffer { _RAW_BUFFER(ByteAddressBuffer, SRV) };
 
-struct RWByteAddressBuffer final {
+struct RWByteAddressBuffer {
   _RAW_BUFFER(RWByteAddressBuffer, UAV)
 
 #define _STORE(name, T, ...) \
@@ -66,7 +57,6 @@ struct RWByteAddressBuffer final {
 #define _METHOD(T, name, function, parameters, ...) \
   template <class _T = T, class... _O> _INLINE void name(uint _at, _OPEN parameters, out _O... _old) \
       const { hlsl::function(_DATA(_T), __VA_ARGS__, _old...); }
-#define _OPEN(...) __VA_ARGS__
 #define _UNARY(T, name, suffix) _METHOD(T, name##suffix, name, (T _value), _value)
 #define _BINARY(T, name, suffix) _METHOD(T, name##suffix, name, (T _if, T _value), _if, _value)
 #define _WIDTHS(define, name) define(uint, name, ) define(uint64_t, name, 64)
@@ -90,5 +80,8 @@ struct RWByteAddressBuffer final {
   _ORDERED(InterlockedMin, , int, uint) _ORDERED(InterlockedMin, 64, int64_t, uint64_t)
 };
 
+} // namespace __raw
 } // namespace hlsl
-#endif
+
+#define ByteAddressBuffer __raw::ByteAddressBuffer
+#define RWByteAddressBuffer __raw::RWByteAddressBuffer

@@ -20,8 +20,16 @@ namespace __heap {
 _HANDLE(_counter, __counter_handle)
 _HANDLE(_mips, mips.__handle)
 
-struct _Resource {
+// Clang 23 uses a conversion function only for its own classes, but converts to any base class.
+struct _Resource : hlsl::ByteAddressBuffer, hlsl::RWByteAddressBuffer {
   uint _index;
+  _INLINE void _choose(uint _slot) {
+    _index = _slot;
+#define _BIND(Base) \
+  hlsl::Base::__handle = __dxil::CreateHandleFromHeap<__decltype(hlsl::Base::__handle)>(_slot, false)
+    _BIND(ByteAddressBuffer);
+    _BIND(RWByteAddressBuffer);
+  }
   template <class _T, class _H = __decltype(_T::__handle)> _INLINE operator _T() const {
     _T _resource;
     _H _handle = __dxil::CreateHandleFromHeap<_H>(_index, false);
@@ -35,6 +43,7 @@ struct _Resource {
 
 struct _Sampler {
   uint _index;
+  _INLINE void _choose(uint _slot) { _index = _slot; }
   template <class _T, int = sizeof(__is_class(__decltype(_T::__handle)))> _INLINE operator _T() const {
     _T _sampler;
     _sampler.__handle = __dxil::CreateHandleFromHeap(_index, true);
@@ -48,7 +57,8 @@ template <class _Slot> struct _Heap {
     return _heap;
   }
   _INLINE _Slot operator[](uint _index) const {
-    _Slot _slot = {_index};
+    _Slot _slot;
+    _slot._choose(_index);
     return _slot;
   }
 };

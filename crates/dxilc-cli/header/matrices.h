@@ -3,10 +3,14 @@
 #if __clang_major__ >= 22
 namespace hlsl {
 
-#define _MATRIX(T, name, r, c) typedef T name##r##x##c __attribute__((matrix_type(r, c)));
-#define _WIDE(T, name, r) \
-  _MATRIX(T, name, r, 1) _MATRIX(T, name, r, 2) _MATRIX(T, name, r, 3) _MATRIX(T, name, r, 4)
-#define _MATRICES(T, name) _WIDE(T, name, 1) _WIDE(T, name, 2) _WIDE(T, name, 3) _WIDE(T, name, 4)
+// Clang 22 is right only about columns that fill a register.
+#define _SHORT _SINCE_23(, __attribute__((deprecated( \
+  "clang 22 misplaces this type's elements in a cbuffer, and in a cast from a larger matrix"))))
+#define _MATRIX(T, name, r, c, note) typedef T name##r##x##c __attribute__((matrix_type(r, c))) note;
+#define _WIDE(T, name, r, note) _MATRIX(T, name, r, 1, ) \
+  _MATRIX(T, name, r, 2, note) _MATRIX(T, name, r, 3, note) _MATRIX(T, name, r, 4, note)
+#define _MATRICES(T, name) \
+  _WIDE(T, name, 1, _SHORT) _WIDE(T, name, 2, _SHORT) _WIDE(T, name, 3, _SHORT) _WIDE(T, name, 4, )
 _ALL_TYPES(_MATRICES)
 
 #if __clang_major__ >= 23

@@ -1,7 +1,7 @@
 // Barriers, and intrinsics that go with resources.
 
 namespace __dxil {
-_OP(Barrier) _OP(BarrierByMemoryType)
+_OP(Barrier) _OP(BarrierByMemoryHandle) _OP(BarrierByMemoryType)
 } // namespace __dxil
 
 namespace hlsl {
@@ -26,6 +26,9 @@ enum MEMORY_TYPE_FLAG {
 };
 enum BARRIER_SEMANTIC_FLAG { GROUP_SYNC = 1, GROUP_SCOPE = 2, DEVICE_SCOPE = 4 };
 _INLINE void Barrier(uint _memory, uint _flags) { __dxil::BarrierByMemoryType<void>(_memory, _flags); }
+template <class _T, class = __decltype(_T::__handle)> _INLINE void Barrier(_T _resource, uint _flags) {
+  __dxil::BarrierByMemoryHandle<void>(_resource.__handle, _flags);
+}
 #endif
 
 #if __clang_major__ >= 22

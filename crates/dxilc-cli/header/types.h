@@ -34,6 +34,8 @@ namespace hlsl {
 _NAMED_TYPES(_SCALAR_NAME)
 _ALL_TYPES(_VECTORS)
 
+typedef min16float min10float;
+typedef min16int min12int;
 typedef uint int8_t4_packed;
 typedef uint uint8_t4_packed;
 

@@ -33,9 +33,16 @@ const PARTS: &[Part] = &[
         include_str!("../header/waves.h"),
         &["Wave", "Quad", "IsHelperLane", "ddx", "ddy", "fwidth"],
     ),
-    part(include_str!("../header/places.h"), &["Interlocked", "ByteAddressBuffer"]),
+    part(
+        include_str!("../header/places.h"),
+        &["Interlocked", "ByteAddressBuffer", "Texture", "DescriptorHeap"],
+    ),
     part(include_str!("../header/atomics.h"), &["Interlocked"]),
-    part(include_str!("../header/buffers.h"), &["ByteAddressBuffer"]),
+    part(include_str!("../header/buffers.h"), &["ByteAddressBuffer", "DescriptorHeap"]),
+    part(
+        include_str!("../header/textures.h"),
+        &["Texture1D", "Texture3D", "TextureCube", "RWTexture2DArray"],
+    ),
     part(include_str!("../header/heaps.h"), &["DescriptorHeap"]),
 ];
 

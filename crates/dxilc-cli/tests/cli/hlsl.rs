@@ -156,3 +156,35 @@ fn a_pragma_sets_the_order_of_all_matrices_or_is_refused() {
     assert_eq!(folder.messages("a.hlsl -T cs_6_0", 0).matches("warning: clang mixes").count(), 1);
     assert_eq!(folder.messages("a.hlsl -T cs_6_0 -Zpr", 0), "");
 }
+
+#[test]
+#[ignore = "needs clang 23"]
+fn the_header_adds_the_textures_that_clang_lacks() {
+    let folder = Folder::new();
+    folder.write("a.hlsl", include_str!("../fixtures/textures.hlsl"));
+    let listing = folder.ok("a.hlsl -T cs_6_6");
+    for resource in [
+        "Texture1D<2xF32>",
+        "Texture3D<4xF32>",
+        "TextureCube<3xF32>",
+        "RWTexture1D<U32>",
+        "RWTexture2DArray<F32>",
+        "RWTexture3D<4xF32>",
+    ] {
+        assert_has(&listing, &format!("resource: {resource}\n"));
+    }
+    assert_has(&listing, "float undef, i32 1, i32 2, i32 3, float %");
+}
+
+#[test]
+#[ignore = "needs clang 22 or later"]
+fn a_byte_address_buffer_comes_from_the_heap_and_has_a_barrier() {
+    let folder = Folder::new();
+    let body = "RWByteAddressBuffer raw = ResourceDescriptorHeap[7];
+        raw.Store(0, 1); Barrier(raw, DEVICE_SCOPE);";
+    folder.write("a.hlsl", shader(body));
+    let listing = folder.ok("a.hlsl -T cs_6_8");
+    assert_eq!(listing.matches("createHandleFromHeap(i32 218, i32 7,").count(), 1);
+    assert_has(&listing, "resource: RWByteAddressBuffer\n");
+    assert_has(&listing, "barrierByMemoryHandle(i32 245, %dx.types.Handle %2, i32 4)");
+}
