@@ -1,4 +1,4 @@
-// Kinds of texture that clang 23 lacks. Sampling them needs clang's -fno-access-control.
+// Kinds of texture that clang 23 lacks.
 
 #if __clang_major__ == 23
 namespace __dxil {
@@ -36,9 +36,12 @@ _WRITABLE(RWTexture2DArray, 3, uint3, [[hlsl::dimension("2D")]] [[hlsl::is_array
 _WRITABLE(RWTexture3D, 3, uint3, [[hlsl::dimension("3D")]])
 
 // `offset` is a last parameter, and `by` its name; a cube has none.
+// A sampler's handle is private, so it is read by its address.
 #define _SAMPLE(name, builtin, Point, offset, by, parameters, ...) \
   _INLINE _T name(SamplerState _s, Point _at _OPEN parameters _OPEN offset) const { \
-    return __builtin_hlsl_resource_##builtin(__handle, _s.__handle, __VA_ARGS__ _OPEN by); \
+    __hlsl_resource_t [[hlsl::resource_class(Sampler)]] _sampler; \
+    _sampler = ((__decltype(__builtin_addressof(_sampler)))__builtin_addressof(_s))[0]; \
+    return __builtin_hlsl_resource_##builtin(__handle, _sampler, __VA_ARGS__ _OPEN by); \
   }
 #define _SAMPLED(Self, n, Point, shape, offset, by) \
   _TEXTURE(Self, SRV, n, shape) \

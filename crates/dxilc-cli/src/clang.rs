@@ -16,6 +16,14 @@ use crate::{files, header};
 const SPEED_FLAGS: [&str; 3] =
     ["-fdelayed-template-parsing", "-disable-lifetime-markers", "-relaxed-aliasing"];
 
+/// Conversions that clang warns of and DXC does not, so that `-WX` means what it does there.
+const QUIET_FLAGS: [&str; 4] = [
+    "-Wno-sign-conversion",
+    "-Wno-float-conversion",
+    "-Wno-implicit-int-float-conversion",
+    "-Wno-double-promotion",
+];
+
 const VARIABLE: &str = "DXILC_CLANG";
 const OLDEST: u32 = 21;
 /// The last version whose name is looked for on `PATH`; a plain `clang` may be later.
@@ -107,7 +115,7 @@ impl<'a> Clang<'a> {
         let mut command = Command::new(&self.program);
         command.args(["--no-default-config", "--driver-mode=dxc", "-fno-crash-diagnostics"]);
         command.args(action).args(["-Fc", "-", "-fdebug-compilation-dir=."]);
-        command.args(front_end(SPEED_FLAGS));
+        command.args(front_end(SPEED_FLAGS)).args(QUIET_FLAGS);
         command.args(front_end(["-fno-access-control"])); // For the descriptor heaps.
         command.args(front_end([Path::new("-isystem"), self.scratch.path()]));
         command.args(flags).arg("--").arg(self.input);

@@ -75,6 +75,9 @@ fn clang_warns_and_refuses_in_its_own_words() {
     assert_has(&folder.messages("a.hlsl -T cs_6_0", 0), "a.hlsl:3:10: warning: ");
     assert_has(&folder.messages("a.hlsl -T cs_6_0 -WX", 1), "a.hlsl:3:10: error: ");
     assert_eq!(folder.messages("a.hlsl -T cs_6_0 -no-warnings", 0), "");
+    folder.write("a.hlsl", shader("int i = Out[0]; Out[i] = i;"));
+    assert_eq!(folder.messages("a.hlsl -T cs_6_0 -WX", 0), "");
+    assert_has(&folder.messages("a.hlsl -T cs_6_0 -Wsign-conversion", 0), "changes signedness");
 }
 
 #[test]
@@ -187,4 +190,16 @@ fn a_byte_address_buffer_comes_from_the_heap_and_has_a_barrier() {
     assert_eq!(listing.matches("createHandleFromHeap(i32 218, i32 7,").count(), 1);
     assert_has(&listing, "resource: RWByteAddressBuffer\n");
     assert_has(&listing, "barrierByMemoryHandle(i32 245, %dx.types.Handle %2, i32 4)");
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn clang_takes_the_whole_header_without_special_flags() {
+    let folder = Folder::new();
+    folder.ok("headers include");
+    let clang = std::env::var("DXILC_CLANG").unwrap_or("clang".into());
+    let line =
+        "--driver-mode=dxc -T cs_6_8 blur.hlsl -fcgl -Fc a.ll -Xclang -isystem -Xclang include";
+    assert_eq!(messages(&mut folder.program(&clang, line), 0), "");
+    assert!(is_signed(&folder.container("a.ll")));
 }

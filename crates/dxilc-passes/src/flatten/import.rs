@@ -100,10 +100,7 @@ pub(super) fn import(
     kept_flags.set(InstFlags::FAST, !ed.target.strict_floats);
     ed.rewrite(&order, |ed, inst| {
         let op = ed.body[inst].op;
-        if ed.body[inst].flags.contains(InstFlags::CONVERGENCE_TOKEN) {
-            let operands = ed.operands(inst);
-            ed.body.set_operands(inst, &operands[..operands.len() - 1]);
-        }
+        ed.drop_token(inst);
         ed.body[inst].flags &= kept_flags;
         // Branches keep their hints, and calls the alignments of their pointers.
         if !op.is_terminator() && !matches!(op, Op::Call(_)) {
@@ -184,6 +181,15 @@ fn fix_size(ed: &mut Editor, alloca: Inst, element: Type) {
 }
 
 impl Editor<'_> {
+    /// Takes a call's convergence token from its operands.
+    #[inline]
+    pub(crate) fn drop_token(&mut self, inst: Inst) {
+        if self.body[inst].flags.contains(InstFlags::CONVERGENCE_TOKEN) {
+            let operands = self.operands(inst);
+            self.body.set_operands(inst, &operands[..operands.len() - 1]);
+        }
+    }
+
     /// A constant as the passes want it.
     pub(crate) fn constant_value(&mut self, constant: Const) -> Value {
         self.expand_constant(constant, None)

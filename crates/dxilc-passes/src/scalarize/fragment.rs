@@ -22,6 +22,7 @@ pub(crate) fn expand_intrinsics_only(
             first.and_then(Value::as_inst).is_some_and(|it| scalarizer.spans[it].is_some());
         let lanes = match op {
             Op::Call(callee) if scalarizer.intrinsics.becomes_ops(ed.cx, callee) => {
+                ed.drop_token(inst);
                 let lanes = scalarizer.expand_call(ed, inst);
                 let is_status = |it: &Value| lanes.len() > 1 && ed.ty(*it) == Type::I1;
                 pinned.extend(lanes.iter().filter(|it| !is_status(it)));

@@ -175,3 +175,13 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 declare half @llvm.sin(half)
 !dx.valver = !{!0}
 !0 = !{i32 1, i32 8}
+
+;--- a convergence token is no operand of an op
+; RUN: dxilc opt %s -passes=dxil-op-lower -enable-precise -S
+; CHECK: @dx.op.waveReadLaneAt.f32(i32 117, float %a, i32 0), !dx.precise
+target triple = "dxil-pc-shadermodel6.3-library"
+define float @f(float %a) convergent {
+  %token = call token @llvm.experimental.convergence.entry()
+  %b = call float @llvm.dx.wave.readlane(float %a, i32 0) [ "convergencectrl"(token %token) ]
+  ret float %b
+}
