@@ -106,7 +106,32 @@ fn declare_float_parts(module: &mut naga::Module) {
     }
 }
 
+/// naga's validator sets a bit for each location, so a huge one would take hundreds of megabytes.
+fn check_locations(module: &naga::Module) -> Result<()> {
+    const LAST: u32 = u16::MAX as u32;
+    let check = |binding: &Option<naga::Binding>, span| match *binding {
+        Some(naga::Binding::Location { location, .. }) if location > LAST => {
+            Err(Error::new(origin(span), format!("location {location} is above {LAST}")))
+        }
+        _ => Ok(()),
+    };
+    for (handle, ty) in module.types.iter() {
+        if let naga::TypeInner::Struct { members, .. } = &ty.inner {
+            members.iter().try_for_each(|it| check(&it.binding, module.types.get_span(handle)))?;
+        }
+    }
+    module.entry_points.iter().try_for_each(|naga::EntryPoint { function, .. }| {
+        let first = function.expressions.iter().next();
+        let span = first.map(|it| function.expressions.get_span(it.0)).unwrap_or_default();
+        let arguments = function.arguments.iter().map(|it| &it.binding);
+        arguments
+            .chain(function.result.as_ref().map(|it| &it.binding))
+            .try_for_each(|it| check(it, span))
+    })
+}
+
 fn validate(module: naga::Module) -> Result<Shader> {
+    check_locations(&module)?;
     // What Direct3D lacks is refused in translation, and only if the entry point uses it.
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
     let info = validator.validate(&module).map_err(|error| {

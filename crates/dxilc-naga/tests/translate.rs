@@ -321,3 +321,9 @@ fn long_chains_get_a_stack_that_fits_or_are_refused() {
         Depth::of_wgsl(&flat).run(&Limits { naga_depth: 16, ..Limits::default() }, || ()).is_ok()
     );
 }
+
+#[test]
+fn a_huge_location_is_refused_before_naga_makes_room_for_it() {
+    let source = "@fragment fn main(@location(4294967295) color: f32) {}";
+    assert_eq!(refusal(source, &Options::default()).0, "location 4294967295 is above 65535");
+}
