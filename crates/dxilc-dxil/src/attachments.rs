@@ -1,8 +1,9 @@
 //! Keeps the metadata that the validator knows, and translates hints.
 
 use dxilc_ir::{
-    Context, Error, Md, MdData, Module, Notes, NotesData, Origin, Result, SecondaryMap, Str,
+    Context, Error, Md, MdData, Module, Notes, NotesData, Origin, Result, SecondaryMap, Str, Type,
 };
+use rustc_hash::FxHashSet;
 
 /// The kinds that an instruction keeps as they are.
 const KEPT_KINDS: [&str; 6] =
@@ -20,6 +21,32 @@ const MAX_DEPTH: usize = 256;
 pub(crate) fn filter_named(cx: &mut Context) {
     let is_kept = |name: &str| KEPT_NAMES.iter().any(|kept| name.starts_with(kept));
     cx.metadata.named.retain(|(name, _)| is_kept(&cx.strings[*name]));
+}
+
+/// Leaves a finished shader only the identifications and module flags that LLVM 3.7's verifier
+/// takes, and no remains of debug information.
+pub(crate) fn keep_well_formed(cx: &mut Context) {
+    /// Error, warning and override, or one that becomes a warning. The others want a node.
+    const fn takes_any_value(behaviour: u64) -> bool {
+        matches!(behaviour, 1 | 2 | 4 | 7..)
+    }
+    let (mut named, mut keys) = (std::mem::take(&mut cx.metadata.named), FxHashSet::default());
+    named.retain_mut(|(name, nodes)| {
+        nodes.retain(|&node| match (&cx.strings[*name], cx.metadata.operands(node)) {
+            ("llvm.ident", &[Some(text)]) => cx.md_as_str(text).is_some(),
+            ("llvm.module.flags", &[Some(behaviour), Some(key), Some(value)]) => {
+                let is_word =
+                    cx.md_as_const(behaviour).is_some_and(|it| cx.constants[it].ty == Type::I32);
+                is_word
+                    && cx.md_as_bits(behaviour).is_some_and(takes_any_value)
+                    && (cx.md_as_bits(value).is_some() || cx.md_as_str(value).is_some())
+                    && cx.md_as_str(key).is_some_and(|key| keys.insert(key))
+            }
+            (name, _) => name == "dx.valver",
+        });
+        !nodes.is_empty()
+    });
+    cx.metadata.named = named;
 }
 
 /// Turns the behaviours of module flags that LLVM 3.7 lacks into "warning".

@@ -25,6 +25,7 @@ impl Program {
         remove_uncalled_declarations(module, |_| true);
         self.declare_symbols(&mut module.cx, true);
         pointers::type_pointers(module)?;
+        attachments::keep_well_formed(&mut module.cx);
         self.set_target(&mut module.cx);
         if self.is_library() {
             self.use_resource_variables(module)?;

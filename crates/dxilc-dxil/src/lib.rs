@@ -35,6 +35,7 @@ mod symbols;
 mod triple;
 
 pub use annotations::Matrix;
+pub use attributes::is_sound_attribute;
 pub use barrier::BarrierNeeds;
 pub use compatibility::Compatibility;
 pub use dependencies::{DependencyTable, compute_dependencies};

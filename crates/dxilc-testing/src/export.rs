@@ -9,6 +9,8 @@ use crate::differential::{APPROXIMATE_SPACE, Reference};
 
 /// The runner's functions are less exact than the interpreter's.
 const RUNNER_TOLERANCE: f32 = 0.02;
+/// The `x` of the last shader model 6.x that the validator of the harness knows.
+const LAST_MODEL: &str = "8";
 
 /// The text of a `.test` file.
 pub fn conformance_case(source: &str, reference: &Reference) -> String {
@@ -36,6 +38,7 @@ pub fn conformance_case(source: &str, reference: &Reference) -> String {
     }
     let cx = &reference.module.cx;
     let model = cx.strings[cx.triple].split("shadermodel6.").nth(1).and_then(|rest| rest.get(..1));
+    let model = model.min(Some(LAST_MODEL));
     let (model, flags) =
         (model.unwrap_or("0"), if reference.is_unoptimized() { " -Od" } else { "" });
     format!(

@@ -1,19 +1,11 @@
 //! What LLVM 3.7 demands of the things that a compile always writes right.
 
-use dxilc_dxil::{LEGACY_LAYOUT, NATIVE_LAYOUT};
-use dxilc_ir::{AttributeTarget, Block, Context, Func, Function, Linkage};
+use dxilc_dxil::{LEGACY_LAYOUT, NATIVE_LAYOUT, is_sound_attribute};
+use dxilc_ir::{Block, Context, Func, Function, Linkage};
 
 use crate::Rule;
 use crate::checker::{Checker, Subject};
 use crate::describe::Place;
-
-const EXCLUSIVE_ATTRIBUTES: [[&str; 2]; 5] = [
-    ["readnone", "readonly"],
-    ["noinline", "alwaysinline"],
-    ["zeroext", "signext"],
-    ["optnone", "optsize"],
-    ["optnone", "minsize"],
-];
 
 pub(super) fn check(checker: &Checker) {
     let cx = checker.cx;
@@ -55,15 +47,10 @@ fn check_linkage(subject: &Subject, linkage: Linkage, is_defined: bool) {
 }
 
 fn check_attributes(subject: &Subject, cx: &Context, function: &Function) {
-    let (_, params) = cx.types.signature(function.ty);
-    for attribute in &cx.notes(function.notes).attributes {
+    let all = &cx.notes(function.notes).attributes;
+    for &attribute in all {
         let name = &cx.strings[attribute.name];
-        let is_placed =
-            !matches!(attribute.target, AttributeTarget::Param(at) if at as usize >= params.len());
-        let excludes = |[one, other]: [&str; 2]| {
-            one == name && cx.attribute(function.notes, attribute.target, other).is_some()
-        };
-        let is_sound = is_placed && !EXCLUSIVE_ATTRIBUTES.into_iter().any(excludes);
+        let is_sound = is_sound_attribute(cx, function.ty, all, attribute);
         subject.require_that(is_sound, Rule::BitcodeValid, format_args!("see attribute `{name}`"));
     }
 }

@@ -123,3 +123,23 @@ target triple = "dxil-pc-shadermodel6.7-library"
 !dx.source.mainFileName = !{!0}
 !made.up = !{!0}
 !0 = !{!"text"}
+
+;--- a shader keeps nothing that LLVM 3.7's verifier refuses
+; RUN: dxilc %s -Fo %t | NONE
+; RUN: dxilc validate %t | NONE
+; RUN: dxilc dis %t
+target triple = "dxil-pc-shadermodel6.7-library"
+; CHECK: define float @f(float) #0
+define signext float @f(float noalias %x) nonnull noinline alwaysinline nounwind {
+  ret float %x
+}
+; CHECK: attributes #0 = { noinline nounwind }
+; CHECK-NOT: dx.source
+; CHECK: !llvm.module.flags = !{[[FLAG:!\d+]]}
+; CHECK: [[FLAG]] = !{i32 1, !"wchar_size", i32 4}
+!dx.source.mainFileName = !{!0}
+!llvm.ident.other = !{!0}
+!llvm.ident = !{!0, !1}
+!llvm.module.flags = !{!0, !1, !1}
+!0 = !{!"text"}
+!1 = !{i32 1, !"wchar_size", i32 4}
