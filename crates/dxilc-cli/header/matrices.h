@@ -23,11 +23,6 @@ template <class _T, int _R, int _C>
 _ALIAS(__builtin_hlsl_mul) vector<_T, _C> mul(vector<_T, _R>, matrix<_T, _R, _C>);
 template <class _T, int _R, int _N, int _C>
 _ALIAS(__builtin_hlsl_mul) matrix<_T, _R, _C> mul(matrix<_T, _R, _N>, matrix<_T, _N, _C>);
-
-// The builtin stores bools as words, and reads them back as bits.
-template <int _R, int _C> _INLINE matrix<bool, _C, _R> transpose(matrix<bool, _R, _C> _m) {
-  return (matrix<bool, _C, _R>)transpose((matrix<int, _R, _C>)_m);
-}
 #else
 template <class _T, int _R, int _C> _INLINE matrix<_T, _C, _R> transpose(matrix<_T, _R, _C> _m) {
   matrix<_T, _C, _R> _result;
@@ -35,6 +30,11 @@ template <class _T, int _R, int _C> _INLINE matrix<_T, _C, _R> transpose(matrix<
   return _result;
 }
 #endif
+
+// Clang would store these bools as words, and read them back as bits.
+template <int _R, int _C> _INLINE matrix<bool, _C, _R> transpose(matrix<bool, _R, _C> _m) {
+  return (matrix<bool, _C, _R>)transpose((matrix<int, _R, _C>)_m);
+}
 
 _OF1(_narrow) _SCALAR(_F) determinant(_A _a) {
   const int _n = __form::_rows(_F);

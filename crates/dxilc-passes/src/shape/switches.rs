@@ -1,11 +1,13 @@
-//! Takes out of switches what an optimizer has folded into them, and dxil-spirv cannot translate:
-//! comparisons of 64 bits, and the test that ends a loop.
+//! Takes out of switches what dxil-spirv, and so Proton, cannot translate: comparisons of 64 bits,
+//! the test that ends a loop, and cases that join one another before the end.
 
-use dxilc_ir::{Block, Op, Type, Value};
+use dxilc_ir::{Block, Cfg, Dominators, Loops, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::find_loops;
 use crate::edit::Editor;
+
+/// A switch with more cases is worth keeping, however they join.
+const FEW: usize = 8;
 
 pub(super) fn split_switches(ed: &mut Editor) {
     let is_switch = |&block: &Block| ed.body[ed.body.terminator(block)].op == Op::Switch;
@@ -13,12 +15,29 @@ pub(super) fn split_switches(ed: &mut Editor) {
     if switches.is_empty() {
         return;
     }
-    let loops = find_loops(ed).map(|it| it.2).unwrap_or_default();
+    let cfg = Cfg::new(ed.body);
+    let dominators = Dominators::new(ed.body, &cfg);
+    let loops = Loops::new(ed.body, &cfg, &dominators);
+    let mut joins = ed.body.block_table(0);
+    for &block in cfg.order() {
+        let entries = cfg.predecessors(block).iter().filter(|&&it| !cfg.is_retreating(it, block));
+        if entries.count() > 1 {
+            joins[dominators.parent(block)] += 1;
+        }
+    }
     let mut has_changed = false;
     for block in switches {
-        let is_wide = ed.ty(ed.body.operands(ed.body.terminator(block))[0]) == Type::I64;
+        let operands = ed.body.operands(ed.body.terminator(block));
+        let is_tangled = operands.len() / 2 - 1 <= FEW && {
+            let is_shared = |&to: &Block| to == block || dominators.parent(to) != block;
+            let mut shared: Vec<Block> = ed.body.successors(block).filter(is_shared).collect();
+            shared.sort_unstable();
+            shared.dedup();
+            joins[block] + shared.len() > 1
+        };
+        let is_unfit = is_tangled || ed.ty(operands[0]) == Type::I64;
         let headed = loops.innermost(block).filter(|&id| loops.header(id) == block);
-        let is_taken_out = |to: Block| is_wide || headed.is_some_and(|id| !loops.contains(id, to));
+        let is_taken_out = |to: Block| is_unfit || headed.is_some_and(|id| !loops.contains(id, to));
         if ed.body.successors(block).any(is_taken_out) {
             split(ed, block, is_taken_out);
             has_changed = true;
