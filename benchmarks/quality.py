@@ -50,7 +50,7 @@ def measure(tools: Tools, workloads: Sequence[Workload], results: Results) -> No
         found = {what: len(re.findall(form, text, re.MULTILINE)) for what, form in _COUNTED.items()}
         return found | {_SIZE: len(data)}
 
-    chosen = [workload for workload in workloads if workload.dxc_container]
+    chosen = [workload for workload in workloads if workload.dxc_container and workload.parses]
     with ThreadPoolExecutor(cpu_count()) as pool:
         for workload, container in zip(chosen, pool.map(compiled, chosen), strict=True):
             if container and workload.dxc_container:

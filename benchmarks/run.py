@@ -66,6 +66,7 @@ def main() -> int:
     """Exit with 1 if dxilc refused anything that a peer accepts."""
     arguments = _arguments()
     os.environ.setdefault("DXC_LIBRARY", str(HOME / "lib/libdxcompiler.so"))
+    os.environ.setdefault("DXILC_CLANG", str(HOME / "bin/clang-23"))
     clang, *clang_flags = arguments.llvm_clang
     tools = Tools(
         build=(arguments.build or _build_release()).resolve(),

@@ -64,7 +64,7 @@ def hlsl(tools: Tools, workloads: Sequence[Workload], results: Results) -> None:
     results.speed += [with_llvm, with_dxc]
     for workload in workloads:
         shader, output = workload.shader, tools.output
-        if not workload.llvm_is_valid or workload.dxc_container is None:
+        if not (workload.llvm_is_valid and workload.dxc_container and workload.parses):
             continue
         with results.noting_refusal(shader.name):
             command = tools.dxilc(*shader.arguments, "-Fo", output)

@@ -1,5 +1,6 @@
 """The commands that are compared."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,6 +55,16 @@ class Tools:
     @property
     def c_driver(self) -> Path:
         return self.work / "c-api"
+
+    @property
+    def headers(self) -> Path:
+        return self.work / "headers"
+
+    def stock_clang(self, shader: Shader, output: Path) -> Command:
+        """The clang that dxilc runs, on its own."""
+        clang = [os.environ["DXILC_CLANG"], "--no-default-config", "--driver-mode=dxc", "-fcgl"]
+        header: Command = ["-Xclang", "-isystem", "-Xclang", self.headers]
+        return [*clang, *header, *shader.arguments, "-Fc", output]
 
     def driver(self, tool: str) -> Command:
         return [self.build / "dxilc-bench", tool]

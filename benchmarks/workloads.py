@@ -26,6 +26,8 @@ class Workload:
     llvm_ir: Path | None
     """Clang's optimized IR, if LLVM's back end compiles it."""
     llvm_is_valid: bool
+    parses: bool
+    """Whether dxilc's front end, which for HLSL is stock clang, takes it."""
 
 
 def load(suites: Path, tools: Tools, pattern: str) -> list[Workload]:
@@ -38,6 +40,7 @@ def load(suites: Path, tools: Tools, pattern: str) -> list[Workload]:
         ),
         *_wgsl_shaders(suites / "wgsl"),
     ]
+    run(tools.dxilc("headers", tools.headers))
     chosen = [shader for shader in shaders if pattern in shader.name]
     with ThreadPoolExecutor(cpu_count()) as pool:
         return list(pool.map(lambda shader: _ask_peers(shader, tools), chosen))
@@ -88,10 +91,11 @@ def _ask_peers(shader: Shader, tools: Tools) -> Workload:
 
     by_dxc = made("dxc.dxil", lambda output: tools.dxc(shader, output))
     if shader.is_wgsl:
-        return Workload(shader, by_dxc, None, False)
+        return Workload(shader, by_dxc, None, False, True)
     ir = made(
         "clang.ll", lambda output: tools.clang(shader, "-Xclang", "-emit-llvm", "-Fc", output)
     )
     by_llvm = ir and made("llvm.dxil", lambda output: tools.llvm(ir, output))
     valid = by_llvm and made("dxv.dxil", lambda output: tools.dxv(by_llvm, output))
-    return Workload(shader, by_dxc, by_llvm and ir, valid is not None)
+    parsed = made("stock.ll", lambda output: tools.stock_clang(shader, output))
+    return Workload(shader, by_dxc, by_llvm and ir, valid is not None, parsed is not None)

@@ -56,7 +56,7 @@ pub(crate) fn limit_flag_behaviours(cx: &mut Context) {
     for flag in cx.named_metadata("llvm.module.flags").to_vec() {
         let behaviour = cx.metadata.operand(flag, 0).and_then(|md| cx.md_as_bits(md));
         if behaviour.is_some_and(|behaviour| behaviour > LAST_KNOWN) {
-            let mut operands: Box<[_]> = cx.metadata.operands(flag).into();
+            let mut operands = smallvec::SmallVec::from_slice(cx.metadata.operands(flag));
             operands[0] = Some(cx.md_i32(WARNING));
             cx.metadata.set(flag, MdData::Node { distinct: false, operands });
         }

@@ -150,7 +150,7 @@ pub fn prepare(module: &mut Module) -> Result<()> {
 
 /// Removes the declarations that nothing calls, among those whose names `applies` accepts.
 pub(crate) fn remove_uncalled_declarations(module: &mut Module, applies: impl Fn(&str) -> bool) {
-    let mut is_needed = SecondaryMap::new();
+    let mut is_needed = SecondaryMap::with_capacity(module.cx.functions.len());
     for func in module.definitions() {
         is_needed[func] = true;
         for inst in module.bodies[func].insts() {

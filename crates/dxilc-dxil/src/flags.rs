@@ -192,6 +192,7 @@ impl<'a> Scan<'a> {
             match body[inst].op {
                 Op::Call(callee) => self.calls.add(func, callee),
                 Op::ExtractElement | Op::InsertElement => {}
+                Op::Binary(_) if matches!(body[inst].ty, Type::I32 | Type::F32 | Type::I1) => {}
                 _ => self.instruction(body, inst),
             }
         }
@@ -207,7 +208,9 @@ impl<'a> Scan<'a> {
     /// Only scalars count: DXC does not look into vectors.
     fn type_flags(&self, ty: Type) -> ShaderFlags {
         match ty {
-            Type::I32 | Type::F32 | Type::I1 | Type::VOID | Type::LABEL => ShaderFlags::empty(),
+            Type::I32 | Type::F32 | Type::I1 | Type::I8 | Type::VOID | Type::LABEL => {
+                ShaderFlags::empty()
+            }
             Type::F64 => ShaderFlags::DOUBLES,
             Type::I64 => ShaderFlags::INT64_OPS,
             Type::F16 | Type::I16 => ShaderFlags::LOW_PRECISION_PRESENT,

@@ -71,7 +71,8 @@ impl Context {
         name: &str,
     ) -> Option<AttributeValue> {
         let mut all = self.notes[notes].attributes.iter();
-        all.find(|it| it.target == target && &self.strings[it.name] == name).map(|it| it.value)
+        all.find(|it| it.target == target && self.strings.bytes(it.name) == name.as_bytes())
+            .map(|it| it.value)
     }
 
     /// The value of a function's `"name"="value"` attribute.

@@ -55,7 +55,13 @@ impl Const {
 
 /// A module's constants.
 #[derive(Clone, Debug)]
-pub struct Constants(Interner<Const, ConstData>);
+pub struct Constants {
+    table: Interner<Const, ConstData>,
+    /// Recent numbers, by their low bits: most are asked for again and again.
+    recent: [Const; RECENT],
+}
+
+const RECENT: usize = 64;
 
 impl Default for Constants {
     fn default() -> Self {
@@ -65,14 +71,14 @@ impl Default for Constants {
                 table.intern(ConstData { ty, kind: ConstKind::Bits(bits) });
             }
         }
-        Self(table)
+        Self { table, recent: [Const::FALSE; RECENT] }
     }
 }
 
 impl Constants {
     /// The id of a constant. [`crate::Context`] has shorthands that keep numbers canonical.
     pub fn intern(&mut self, ty: Type, kind: ConstKind) -> Const {
-        self.0.intern(ConstData { ty, kind })
+        self.table.intern(ConstData { ty, kind })
     }
 
     /// The number with these bits, of which those above the type's width must be zero.
@@ -81,7 +87,12 @@ impl Constants {
         if ty == Type::I32 && bits < Const::SMALL {
             return Const(Const::ZERO.0 + bits as u32);
         }
-        self.intern(ty, ConstKind::Bits(bits))
+        let slot = (bits ^ bits >> 6) as usize % RECENT;
+        let recent = &self[self.recent[slot]];
+        if recent.ty != ty || !matches!(recent.kind, ConstKind::Bits(it) if it == bits) {
+            self.recent[slot] = self.intern(ty, ConstKind::Bits(bits));
+        }
+        self.recent[slot]
     }
 
     /// The bits of a float, or of an integer of up to 64 bits.
@@ -95,7 +106,7 @@ impl Constants {
 
     /// Every constant. Members and operands come before what holds them.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Const, &ConstData)> {
-        self.0.entries.iter()
+        self.table.entries.iter()
     }
 }
 
@@ -104,6 +115,6 @@ impl Index<Const> for Constants {
 
     #[inline]
     fn index(&self, constant: Const) -> &ConstData {
-        &self.0[constant]
+        &self.table[constant]
     }
 }

@@ -26,18 +26,18 @@ pub struct Layouts {
 }
 
 impl Layouts {
-    /// What modules without a data layout get: that of LLVM 23's DirectX target.
-    const DEFAULT: &str = "ve-i1:32-i64:64";
-
-    /// The layouts that a module's data layout gives.
+    /// The layouts that a module's data layout gives; [`Self::natural`] if it has none.
     pub fn new(cx: &Context) -> Self {
-        let text = &cx.strings[cx.data_layout];
-        Self::parse(if text.is_empty() { Self::DEFAULT } else { text })
+        match cx.strings.bytes(cx.data_layout) {
+            [] => Self::natural(),
+            text => Self::parse(text),
+        }
     }
 
-    /// The layouts of structured buffers, where everything is aligned as its largest scalar.
+    /// The layouts of LLVM 23's DirectX target and of structured buffers, where everything is
+    /// aligned as its largest scalar.
     pub fn natural() -> Self {
-        Self::parse(Self::DEFAULT)
+        Self::parse(b"ve-i1:32-i64:64")
     }
 
     /// Whether vectors are aligned as their elements, as in [`Self::natural`].
@@ -45,19 +45,26 @@ impl Layouts {
         self.vectors_align_as_elements
     }
 
-    fn parse(text: &str) -> Self {
-        let entry = |text: &str| {
-            let (letter, numbers) = text.split_at_checked(1)?;
-            let mut numbers = numbers.split(':').map(|number| number.parse::<u32>().ok());
-            let (bits, align) = (numbers.next()??, numbers.next()?? / 8);
-            align.is_power_of_two().then_some((letter.as_bytes()[0], bits, align))
+    fn parse(text: &[u8]) -> Self {
+        let number = |digits: &[u8]| {
+            let digit = |it: &u8| char::from(*it).to_digit(10);
+            digits.iter().try_fold(0u32, |sum, it| sum.checked_mul(10)?.checked_add(digit(it)?))
         };
-        Self {
-            entries: text.split('-').filter_map(entry).collect(),
-            vectors_align_as_elements: text.split('-').any(|entry| entry == "ve"),
-            known: SecondaryMap::new(),
-            offsets: Vec::new(),
+        let entry = |text: &[u8]| {
+            let (&letter @ (b'i' | b'f' | b'v'), numbers) = text.split_first()? else {
+                return None;
+            };
+            let mut numbers = numbers.split(|&it| it == b':').map(number);
+            let (bits, align) = (numbers.next()??, numbers.next()?? / 8);
+            align.is_power_of_two().then_some((letter, bits, align))
+        };
+        let (entries, known, offsets) = Default::default();
+        let mut layouts = Self { entries, vectors_align_as_elements: false, known, offsets };
+        for text in text.split(|&it| it == b'-') {
+            layouts.vectors_align_as_elements |= text == b"ve";
+            entry(text).inspect(|&it| layouts.entries.push(it));
         }
+        layouts
     }
 
     /// The layout of a type.

@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use cranelift_entity::PrimaryMap;
+use smallvec::SmallVec;
 
 use crate::{Const, Context, DebugNode, Str};
 
@@ -20,7 +21,7 @@ pub enum MdData {
     /// `!{...}`; an operand may be `null`.
     Node {
         distinct: bool,
-        operands: Box<[Option<Md>]>,
+        operands: SmallVec<[Option<Md>; 4]>,
     },
     Debug(DebugNode),
 }
@@ -52,7 +53,7 @@ impl Metadata {
 
     /// Adds a node that is not distinct.
     pub fn node(&mut self, operands: &[Option<Md>]) -> Md {
-        self.push(MdData::Node { distinct: false, operands: operands.into() })
+        self.push(MdData::Node { distinct: false, operands: SmallVec::from_slice(operands) })
     }
 
     /// Overwrites a piece: the way to make forward and self references.
@@ -128,7 +129,8 @@ impl Context {
 
     /// The operands of named metadata; none if the module lacks it.
     pub fn named_metadata(&self, name: &str) -> &[Md] {
-        let found = self.metadata.named.iter().find(|(key, _)| &self.strings[*key] == name);
+        let found =
+            self.metadata.named.iter().find(|(key, _)| self.strings.bytes(*key) == name.as_bytes());
         found.map_or(&[], |(_, operands)| operands)
     }
 

@@ -47,7 +47,7 @@ impl Strings {
     /// The id of `text`.
     pub fn intern(&mut self, text: &str) -> Str {
         let hash = FxBuildHasher.hash_one(text);
-        if let Some(&id) = self.ids.find(hash, |&id| &self[id] == text) {
+        if let Some(&id) = self.ids.find(hash, |&id| self.bytes(id) == text.as_bytes()) {
             return id;
         }
         let Self { text: all, bounds, ids } = self;
@@ -58,9 +58,22 @@ impl Strings {
         id
     }
 
+    /// The size of a table indexed by strings.
+    pub fn count(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
     /// The id of `text`, if the module has it anywhere.
     pub fn find(&self, text: &str) -> Option<Str> {
-        self.ids.find(FxBuildHasher.hash_one(text), |&id| &self[id] == text).copied()
+        self.ids
+            .find(FxBuildHasher.hash_one(text), |&id| self.bytes(id) == text.as_bytes())
+            .copied()
+    }
+
+    /// Quicker than indexing, where only equality matters.
+    #[inline]
+    pub(crate) fn bytes(&self, id: Str) -> &[u8] {
+        &self.text.as_bytes()[self.bounds[id.0 as usize]..self.bounds[id.0 as usize + 1]]
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::hash::{Hash, Hasher};
 
-use dxilc_ir::{DebugField, EntityRef, Md, MdData, Metadata};
+use dxilc_ir::{Context, DebugField, EntityRef, Md, MdData, Metadata};
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
+use smallvec::SmallVec;
 
 /// The metadata that a piece mentions.
 pub(crate) fn children(data: &MdData) -> impl DoubleEndedIterator<Item = Md> {
@@ -34,14 +35,21 @@ pub(crate) struct Uniquer {
     /// The first piece with each number.
     pub(crate) order: Vec<Md>,
     by_content: HashTable<(u64, Md)>,
-    stack: Vec<(Md, bool)>,
+    by_string: Vec<u32>,
+    by_constant: Vec<u32>,
+    stack: SmallVec<[(Md, bool); 32]>,
 }
 
 impl Uniquer {
-    pub(crate) fn new(metadata: &Metadata) -> Self {
-        let numbers = vec![UNSEEN; metadata.iter().len()];
-        let (order, stack) = (Vec::with_capacity(112), Vec::with_capacity(32));
-        Self { numbers, order, by_content: HashTable::with_capacity(112), stack }
+    pub(crate) fn new(cx: &Context) -> Self {
+        Self {
+            numbers: vec![UNSEEN; cx.metadata.iter().len()],
+            order: Vec::with_capacity(112),
+            by_content: HashTable::with_capacity(28),
+            by_string: vec![UNSEEN; cx.strings.count()],
+            by_constant: vec![UNSEEN; cx.constants.iter().len()],
+            stack: SmallVec::new(),
+        }
     }
 
     /// The number of a piece that was added, or is reachable from one.
@@ -61,25 +69,46 @@ impl Uniquer {
         while let Some((md, children_are_done)) = self.stack.pop() {
             if children_are_done {
                 self.finish(metadata, md);
-            } else if self.number(md) == UNSEEN {
+            } else if self.is_new_node(metadata, md) {
                 self.numbers[md.index()] = OPEN;
                 self.stack.push((md, true));
-                children(&metadata[md]).rev().for_each(|child| self.stack.push((child, false)));
+                let first = self.stack.len();
+                children(&metadata[md]).for_each(|child| {
+                    if self.is_new_node(metadata, child) {
+                        self.stack.push((child, false));
+                    }
+                });
+                self.stack[first..].reverse();
             }
         }
         self.number(root)
+    }
+
+    /// Numbers a string or a constant at once.
+    #[inline(always)]
+    fn is_new_node(&mut self, metadata: &Metadata, md: Md) -> bool {
+        let number = match metadata[md] {
+            MdData::String(text) => &mut self.by_string[text.index()],
+            MdData::Value(constant) => &mut self.by_constant[constant.index()],
+            _ => return self.number(md) == UNSEEN,
+        };
+        if *number == UNSEEN {
+            *number = self.order.len() as u32;
+            self.order.push(md);
+        }
+        self.numbers[md.index()] = *number;
+        false
     }
 
     fn finish(&mut self, metadata: &Metadata, md: Md) {
         let (data, numbers) = (&metadata[md], &self.numbers);
         let mut hasher = FxHasher::default();
         let mut is_unique = is_distinct(data);
-        match data {
-            MdData::String(_) | MdData::Value(_) => data.hash(&mut hasher),
-            MdData::Node { operands, .. } => {
-                operands.iter().for_each(|it| it.is_some().hash(&mut hasher))
-            }
-            MdData::Debug(node) => node.fields.iter().for_each(|it| it.1.int().hash(&mut hasher)),
+        if let MdData::Debug(node) = data {
+            node.fields.iter().for_each(|it| it.1.int().hash(&mut hasher));
+        } else {
+            let operands = metadata.operands(md).iter().enumerate();
+            operands.filter(|it| it.1.is_none()).for_each(|it| it.0.hash(&mut hasher));
         }
         children(data).for_each(|child| {
             // What closes a cycle cannot be compared before the cycle is numbered.
@@ -111,7 +140,7 @@ fn are_equal(numbers: &[u32], a: &MdData, b: &MdData) -> bool {
             let shape = |field: &(_, DebugField)| (field.0, field.1.int());
             a.kind == b.kind && a.fields.iter().map(shape).eq(b.fields.iter().map(shape))
         }
-        _ => return a == b,
+        _ => false,
     };
     same_shape && children(a).map(number).eq(children(b).map(number))
 }

@@ -68,10 +68,11 @@ impl Compiler {
         {
             dxilc_llvm::add_line_info(&mut module, source.name, text);
         }
-        match pipeline::compile(&mut module, &self.options, &mut timings) {
-            Ok(shader) => Ok(Shader { timings, ..shader }),
-            Err(error) => Err(Diagnostic::locate(&error, source, Some(&module.cx))),
-        }
+        let checked = pipeline::compile(&mut module, &self.options, &mut timings)
+            .map_err(|error| Diagnostic::locate(&error, source, Some(&module.cx)))?;
+        let shader = pipeline::emit(module, checked, &self.options, &mut timings)
+            .map_err(|error| Diagnostic::locate(&error, source, None))?;
+        Ok(Shader { timings, ..shader })
     }
 
     fn read_options(&self) -> ReadOptions {

@@ -8,11 +8,19 @@ use dxilc_spec::Version;
 
 use crate::{Options, Shader, Timings, debug, overrides};
 
+/// A module whose code is final, and valid unless validation is off.
+pub(crate) struct Checked {
+    program: Program,
+    debug_info: Option<DebugInfo>,
+    is_validated: bool,
+}
+
+/// The steps that can find a fault in the source, whose place the module then tells.
 pub(crate) fn compile(
     module: &mut Module,
     options: &Options,
     timings: &mut Timings,
-) -> Result<Shader> {
+) -> Result<Checked> {
     let debug_info = DebugInfo::take(module).filter(|_| options.debug.enabled());
     let mut program =
         timings.time("analyze", || overrides::analyze(module, options, Program::analyze))?;
@@ -24,9 +32,17 @@ pub(crate) fn compile(
     if is_validated {
         timings.time("validate", || validate(module, &program))?;
     }
+    Ok(Checked { program, debug_info, is_validated })
+}
 
+pub(crate) fn emit(
+    module: Module,
+    Checked { mut program, debug_info, is_validated }: Checked,
+    options: &Options,
+    timings: &mut Timings,
+) -> Result<Shader> {
     let precise = options.precise || options.strict_floats;
-    let lowered = timings.time("lower", || lower(std::mem::take(module), &program, precise))?;
+    let lowered = timings.time("lower", || lower(module, &program, precise))?;
     let bitcode = timings.time("write", || write_bitcode(lowered.module()))?;
     let mut parts = timings.time("parts", || lowered.parts(&bitcode));
     parts.retain(|part| options.root_signature || part.name != FourCc::RTS0);

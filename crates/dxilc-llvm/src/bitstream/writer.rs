@@ -1,5 +1,7 @@
 //! Writes blocks and records as bits.
 
+use smallvec::SmallVec;
+
 use super::{
     DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, Field, MAGIC, UNABBREVIATED,
     char6,
@@ -30,7 +32,7 @@ pub(crate) struct BitWriter {
     pending_bits: u32,
     id_width: u32,
     next_abbreviation: u32,
-    outer: Vec<OuterBlock>,
+    outer: SmallVec<[OuterBlock; 4]>,
 }
 
 impl BitWriter {
@@ -43,7 +45,7 @@ impl BitWriter {
             pending_bits: 0,
             id_width: 2,
             next_abbreviation: FIRST_ABBREVIATION,
-            outer: Vec::new(),
+            outer: SmallVec::new(),
         }
     }
 
@@ -66,11 +68,14 @@ impl BitWriter {
     #[inline(always)]
     fn vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
-        while value >= more {
+        while value >= more * more {
             self.fixed((value & (more - 1) | more) as u32, width);
             value >>= width - 1;
         }
-        self.fixed(value as u32, width);
+        // Whether there are one or two chunks left is hard to predict, so nothing branches on it.
+        let is_long = u64::from(value >= more);
+        let chunks = (value & (more - 1)) | (is_long * more) | (value >> (width - 1) << width);
+        self.fixed(chunks as u32, width << is_long);
     }
 
     fn align(&mut self) {
@@ -166,7 +171,23 @@ impl BitWriter {
     ) {
         self.fixed(abbreviation.id, self.id_width);
         self.scalars(&abbreviation.fields[..values.len()], values);
-        self.array(abbreviation.fields[abbreviation.count - 1], text);
+        self.vbr(text.len() as u64, 6);
+        match abbreviation.fields[abbreviation.count - 1] {
+            Field::Char6 => self.characters::<5>(text, 6, |byte| char6(byte).unwrap_or(0)),
+            field => {
+                debug_assert_eq!(field, Field::Fixed(8));
+                self.characters::<4>(text, 8, |byte| byte);
+            }
+        }
+    }
+
+    /// Writes `N` characters at a time.
+    #[inline(always)]
+    fn characters<const N: usize>(&mut self, text: &[u8], width: u32, code: impl Fn(u8) -> u8) {
+        let pack = |it: &[u8]| it.iter().rfold(0, |bits, &it| bits << width | u32::from(code(it)));
+        let (groups, rest) = text.as_chunks::<N>();
+        groups.iter().for_each(|group| self.fixed(pack(group), width * N as u32));
+        self.fixed(pack(rest), width * rest.len() as u32);
     }
 
     #[inline(always)]
@@ -181,13 +202,13 @@ impl BitWriter {
     }
 
     #[inline(always)]
-    fn array<T: Copy + Into<u64>>(&mut self, element: Field, values: &[T]) {
+    fn array(&mut self, element: Field, values: &[u64]) {
         self.vbr(values.len() as u64, 6);
-        let values = values.iter().map(|&value| value.into());
-        match element {
-            Field::Fixed(width) => values.for_each(|value| self.fixed(value as u32, width.into())),
-            Field::Vbr(width) => values.for_each(|value| self.vbr(value, width.into())),
-            _ => values.for_each(|value| self.fixed(char6(value as u8).unwrap_or(0).into(), 6)),
+        for &value in values {
+            match element {
+                Field::Vbr(6) => self.vbr(value, 6),
+                _ => self.scalars(&[element], &[value]),
+            }
         }
     }
 }

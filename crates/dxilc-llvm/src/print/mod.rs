@@ -98,7 +98,7 @@ impl<'a> Printer<'a> {
             unnamed_globals: Numbering::default(),
             unnamed_functions: Numbering::default(),
             groups: Numbering::default(),
-            uniquer: Uniquer::new(&module.cx.metadata),
+            uniquer: Uniquer::new(&module.cx),
             nodes: Numbering::default(),
         }
     }

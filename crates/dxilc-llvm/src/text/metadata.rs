@@ -110,7 +110,7 @@ impl Reader<'_> {
         }
         let Some(kind) = kind.filter(|&kind| self.options.keeps(kind)) else {
             self.text.skip_argument()?;
-            return Ok(MdData::Node { distinct, operands: [].into() });
+            return Ok(MdData::Node { distinct, operands: Default::default() });
         };
         self.text.advance(1);
         let mut fields = SmallVec::<[(DebugKey, DebugField); 16]>::new();

@@ -14,7 +14,8 @@ mod spellings;
 mod types;
 
 use dxilc_ir::{
-    Const, Context, Error, Func, Global, Inst, Limits, Md, Module, Notes, Origin, Str, Type,
+    Body, Const, Context, EntityRef, Error, Func, Global, Inst, Limits, Md, Module, Notes, Origin,
+    SecondaryMap, Str, Type,
 };
 use rustc_hash::FxHashMap;
 
@@ -85,11 +86,12 @@ pub(crate) fn read(bytes: &[u8], options: &ReadOptions) -> dxilc_ir::Result<Modu
         Error::new(Origin::at(error.valid_up_to()), "this is neither UTF-8 text nor bitcode")
     })?;
     let mut reader = Reader::new(text, options, true);
-    let mut module = reader.module();
-    if module.is_err() && !reader.trusts_triple {
-        module = Reader::new(text, options, false).module();
+    let mut bodies = reader.module();
+    if bodies.is_err() && !reader.trusts_triple {
+        reader = Reader::new(text, options, false);
+        bodies = reader.module();
     }
-    module.map_err(|error| *error)
+    Ok(Module { bodies: bodies.map_err(|error| *error)?, cx: reader.cx })
 }
 
 impl<'a> Reader<'a> {
@@ -122,7 +124,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn module(&mut self) -> Result<Module> {
+    fn module(&mut self) -> Result<SecondaryMap<Func, Body>> {
         while self.text.at < self.text.len() {
             self.top_level()?;
         }
@@ -137,10 +139,10 @@ impl<'a> Reader<'a> {
         for (func, attributes) in std::mem::take(&mut self.function_attributes) {
             self.cx.functions[func].notes = self.notes(attributes)?;
         }
-        let mut module = Module::default();
-        module.bodies.resize(self.cx.functions.len());
+        let mut bodies = SecondaryMap::new();
+        bodies.resize(self.bodies.last().map_or(0, |last| last.func.index() + 1));
         for skipped in std::mem::take(&mut self.bodies) {
-            module.bodies[skipped.func] = FunctionReader::read(self, &skipped)?;
+            bodies[skipped.func] = FunctionReader::read(self, &skipped)?;
         }
         if let Some(&offset) = self.undefined_structs.values().min() {
             return error_at(offset, "this type is not defined");
@@ -148,8 +150,7 @@ impl<'a> Reader<'a> {
         if let Some(offset) = self.numbered_metadata.iter().find_map(|node| node.1) {
             return error_at(offset, "this metadata is not defined");
         }
-        std::mem::swap(&mut module.cx, &mut self.cx);
-        Ok(module)
+        Ok(bodies)
     }
 
     fn top_level(&mut self) -> Result<()> {

@@ -28,7 +28,8 @@ impl Address {
     }
 
     pub(crate) fn moved(&self, bytes: u32) -> Self {
-        Self { constant: self.constant.wrapping_add_unsigned(bytes), ..self.clone() }
+        let constant = self.constant.wrapping_add_unsigned(bytes);
+        Self { root: self.root, constant, terms: SmallVec::from_slice(&self.terms) }
     }
 }
 
@@ -40,7 +41,10 @@ impl Editor<'_> {
             let base = match self.definition(address.root) {
                 Some((Op::Offset(scale), &[base, index])) => {
                     match self.bits(index) {
-                        Some(index) => address = address.moved(scale.wrapping_mul(index as u32)),
+                        Some(index) => {
+                            let bytes = scale.wrapping_mul(index as u32);
+                            address.constant = address.constant.wrapping_add_unsigned(bytes);
+                        }
                         None => address.terms.insert(0, (index, scale)),
                     }
                     base
@@ -74,6 +78,9 @@ impl Editor<'_> {
     }
 
     pub(crate) fn offset_bytes(&mut self, pointer: Value, bytes: u32) -> Value {
+        if bytes == 0 {
+            return pointer;
+        }
         let bytes = self.i32(bytes);
         self.offset(pointer, bytes, 1)
     }
@@ -88,6 +95,9 @@ impl Editor<'_> {
             }
         }
         let constant = i64::from(address.constant);
+        if (whole, rest) == (Value::ZERO, Value::ZERO) {
+            return self.i32(constant.div_euclid(unit.into()) as u32);
+        }
         if rest == Value::ZERO {
             return self.add(whole, constant.div_euclid(unit.into()) as i32);
         }

@@ -34,7 +34,7 @@ impl Editor<'_> {
             && self.cx.types.int_bits(ty).is_some_and(|width| !self.is_native_width(width))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn count(&mut self, inst: Inst) {
         let data = &self.body[inst];
         let variables = || match self.body.operands(inst)[0].as_const() {
@@ -42,6 +42,9 @@ impl Editor<'_> {
             None => Census::empty(),
         };
         let found = match data.op {
+            Op::Binary(_) | Op::ExtractValue(_) if matches!(data.ty, Type::I32 | Type::F32) => {
+                return;
+            }
             Op::Alloca(_) => Census::VARIABLES,
             Op::Offset(_) | Op::Cast(CastOp::AddrSpace) => variables(),
             Op::Load | Op::Store | Op::AtomicRmw(_) | Op::CmpXchg | Op::Cast(CastOp::PtrToInt) => {

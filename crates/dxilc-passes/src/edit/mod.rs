@@ -149,7 +149,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Resolves the operands of `inst`, and lends its origin and flags to what is made next.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn enter(&mut self, inst: Inst) {
         self.body.resolve_operands(inst);
         self.origin = self.body[inst].origin;

@@ -37,7 +37,7 @@ pub(crate) fn flatten(
 ) -> Result<Vec<Body>> {
     let members = CBufferMembers::new(module, &mut shared.layouts);
     let limit = shared.target.limits.instructions;
-    let mut summaries = SecondaryMap::<Func, Summary>::new();
+    let mut summaries = SecondaryMap::<Func, Summary>::with_capacity(module.cx.functions.len());
     let starts = roots.iter().flat_map(|root| root.constructors.iter().chain([&root.func]));
     for func in callees_first(module, starts.copied(), &mut summaries)? {
         let mut summary = Summary { size: module.bodies[func].inst_count(), ..summaries[func] };
@@ -85,7 +85,8 @@ pub(crate) fn flatten(
             _ => module.bodies[*root].clone(),
         };
         summaries[*root].is_root = true;
-        body.reserve(summaries[*root].size);
+        // Splitting vectors and lowering accesses add about as much again.
+        body.reserve(2 * summaries[*root].size);
         let mut ed = Editor::new(&mut module.cx, &mut body, shared);
         let call = |&func: &Func| ed.create(Op::Call(func), dxilc_ir::Type::VOID, &[]);
         let calls: Vec<_> = first.iter().map(call).collect();

@@ -20,6 +20,8 @@ use crate::trace;
 
 pub(crate) fn scalarize(ed: &mut Editor, intrinsics: &mut Intrinsics) -> Result<()> {
     let mut scalarizer = Scalarizer::new(intrinsics);
+    scalarizer.spans = ed.body.inst_table(None);
+    scalarizer.pool.reserve(ed.body.inst_count());
     ed.rewrite_all(|ed, inst| scalarizer.visit(ed, inst))?;
     scalarizer.fill_phis(ed);
     trace::split(ed, |ed, value| scalarizer.known_parts(ed, value));

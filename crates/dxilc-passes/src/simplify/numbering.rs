@@ -3,7 +3,7 @@
 //! In that order every store on a forward path to a block is visited before it. So one clock tells
 //! whether memory has changed since a load, provided that loop headers count as changing all of it.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use dxilc_ir::{
     Block, Body, CastOp, ConstKind, Context, Dominators, Inst, InstFlags, Op, Ordering, Type,
@@ -96,7 +96,10 @@ impl Numbering {
         };
         let valid_from = self.last_write(region);
         let key = |inst: Inst| (body[inst].op, body[inst].ty, body.operands(inst));
-        let hash = (FxBuildHasher.hash_one(key(inst)) >> 16) as u32;
+        let mut hasher = FxBuildHasher.build_hasher();
+        body[inst].op.hash(&mut hasher);
+        body.operands(inst).iter().for_each(|operand| operand.hash(&mut hasher));
+        let hash = (hasher.finish() >> 16) as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let seen = Seen { what: inst, block, time: self.now };
         let is_equal = |it: &(u32, Seen<Inst>)| it.0 == hash && key(it.1.what) == key(inst);

@@ -150,7 +150,7 @@ impl Reader<'_> {
                 Some(schema) if self.options.keeps(schema.kind) => {
                     MdData::Debug(self.debug_node(schema, record))
                 }
-                _ => MdData::Node { distinct: false, operands: [].into() },
+                _ => MdData::Node { distinct: false, operands: Default::default() },
             },
         };
         self.define_md(data);

@@ -43,7 +43,7 @@ impl Numbering {
             variable_ids: vec![UNUSED; cx.globals.len()],
             function_ids: vec![UNUSED; cx.functions.len()],
             value_count: 0,
-            metadata: Uniquer::new(&cx.metadata),
+            metadata: Uniquer::new(cx),
             notes: Vec::new(),
             is_noted: SecondaryMap::new(),
             kinds: Vec::new(),
