@@ -32,6 +32,7 @@ mod flatten;
 mod fold;
 mod integers;
 mod intrinsics;
+mod loops;
 mod memory;
 mod promote;
 mod resources;
@@ -41,7 +42,6 @@ mod sequence;
 mod shape;
 mod simplify;
 mod trace;
-mod unroll;
 
 use dxilc_dxil::Program;
 use dxilc_ir::{Limits, Module};

@@ -5,13 +5,13 @@ use dxilc_ir::{Body, Error, Func, Module, Op, Result, verify_body};
 
 use crate::edit::{Census, Editor, Shared};
 use crate::intrinsics::Intrinsics;
+use crate::loops::dissolve_loops;
 use crate::memory::{self, Objects, Origins, resolve_merges};
 use crate::promote::{Stage, Statics, index_by_select, promote};
 use crate::resources::Handles;
 use crate::roots::{Role, find_roots};
 use crate::shape::{isolate_loops, reshape};
-use crate::simplify::{remove_dead_code, simplify};
-use crate::unroll::unroll;
+use crate::simplify::{narrow_flags, remove_dead_code, simplify};
 use crate::{Level, Settings, Target, finish, flatten, integers, scalarize};
 
 /// Promotion, folding and unrolling feed one another; this many rounds cover deep nests of loops.
@@ -42,7 +42,13 @@ pub fn legalize(
     let mut had_locals = false;
     run.each("promote", |ed, _| promote(ed, Stage::Whole).map(|any| had_locals |= any))?;
     run.each("scalarize", |ed, _| scalarize::scalarize(ed, &mut intrinsics))?;
-    run.each("optimize", |ed, index| optimize(ed, roots[index].statics, had_locals))?;
+    run.each("optimize", |ed, index| {
+        optimize(ed, roots[index].statics, had_locals)?;
+        if had_locals && ed.optimizes() {
+            narrow_flags(ed);
+        }
+        Ok(())
+    })?;
     run.each("merges", |ed, _| {
         finish::cut_needless_ties(ed);
         let has_changed =
@@ -85,7 +91,7 @@ fn optimize(ed: &mut Editor, statics: Statics, had_locals: bool) -> Result<()> {
     for _ in 0..ROUNDS {
         // Each step is tried only once the ones before it have nothing left to give.
         if !promote_all(ed)? {
-            if !(unroll(ed)?
+            if !(dissolve_loops(ed)?
                 || resolve_merges(ed, Origins::Variables)?
                 || index_by_select(ed, statics)?)
             {

@@ -24,6 +24,11 @@ fn programs() {
     run_folder("program");
 }
 
+#[test]
+fn optimizer() {
+    run_folder("optimizer");
+}
+
 fn run_folder(name: &str) {
     let wanted = std::env::var("DXILC_CASE").unwrap_or_default();
     let (folder, mut failures) = (Folder::new(), Vec::new());

@@ -36,7 +36,9 @@ impl Editor<'_> {
         }
         match (op, self.bits(a)) {
             (_, Some(_)) if op.is_commutative() => return Some(self.binary(op, b, a)),
-            (Shl | LShr | AShr, Some(0)) => return Some(self.int(ty, 0)),
+            (Shl | LShr | AShr | UDiv | SDiv | URem | SRem, Some(0)) => {
+                return Some(self.int(ty, 0));
+            }
             (Sub | Xor, _) if a == b => return Some(self.int(ty, 0)),
             (And | Or, _) if a == b => return Some(a),
             _ => {}
@@ -148,7 +150,11 @@ impl Editor<'_> {
         let inner = self.definition(*operands.first()?);
         match (op, operands) {
             (IMin | IMax | UMin | UMax | FMin | FMax, &[a, b]) if a == b => Some(a),
-            (UMin, &[a, b]) => (self.possible_bits(a) <= self.bits(b)?).then_some(a),
+            (UMin, &[a, b]) => {
+                let remainder =
+                    self.with_constant(BinaryOp::URem, a).map(|it| it.1.wrapping_sub(1));
+                (remainder.unwrap_or_else(|| self.possible_bits(a)) <= self.bits(b)?).then_some(a)
+            }
             (UMax, &[a, b]) => (self.bits(b)? == 0).then_some(a),
             (FAbs | Saturate, &[a]) => matches!(inner?.0, Op::Dx(it, _) if it == op).then_some(a),
             (IMad | UMad, &[a, b, c]) => {

@@ -192,7 +192,7 @@ fn integer(op: BinaryOp, a: u64, b: u64, width: u32) -> u64 {
     }
 }
 
-pub(super) fn compare(test: IntPredicate, a: u64, b: u64, width: u32) -> bool {
+pub(crate) fn compare(test: IntPredicate, a: u64, b: u64, width: u32) -> bool {
     use IntPredicate::*;
     let order = if test.is_signed() {
         sign_extend(a, width).cmp(&sign_extend(b, width))

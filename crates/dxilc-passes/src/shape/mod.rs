@@ -17,11 +17,5 @@ pub(crate) fn reshape(ed: &mut Editor) -> Result<()> {
 }
 
 fn find_loops(ed: &Editor) -> Option<(Cfg, Dominators, Loops)> {
-    if !ed.optimizes() || ed.body.layout.len() < 3 {
-        return None;
-    }
-    let cfg = Some(Cfg::new(ed.body)).filter(Cfg::has_cycles)?;
-    let dominators = Dominators::new(ed.body, &cfg);
-    let loops = Loops::new(ed.body, &cfg, &dominators);
-    Some((cfg, dominators, loops))
+    ed.optimizes().then(|| crate::loops::find_loops(ed))?
 }

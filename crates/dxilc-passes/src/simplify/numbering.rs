@@ -9,10 +9,12 @@ use dxilc_ir::{
     Block, Body, CastOp, ConstKind, Context, Dominators, Inst, InstFlags, Op, Ordering, Type,
     TypeData, Value,
 };
-use dxilc_spec::{Effects, OpTraits, OpType};
+use dxilc_spec::{DxOp, Effects, OpTraits, OpType};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::edit::Editor;
 
 /// Memory that shares no byte with any other region.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -76,10 +78,7 @@ impl Numbering {
                 info if info.traits.contains(OpTraits::WAVE) && info.effects == Effects::Writes => {
                     return None;
                 }
-                info if info.effects == Effects::Reads => match info.class.params.first() {
-                    Some((_, OpType::Handle)) => resource_region(cx, body, body.operands(inst)[0]),
-                    _ => Region::Device,
-                },
+                info if info.effects == Effects::Reads => region_read(cx, body, inst, op),
                 info if info.class.params.first().is_some_and(|it| it.1 == OpType::Handle) => {
                     return self.write(Region::Device, None);
                 }
@@ -179,6 +178,25 @@ impl Numbering {
             _ => return self.write(region, None),
         }
         None
+    }
+}
+
+/// Whether an instruction reads memory that never changes, and no other.
+pub(crate) fn is_read_only(ed: &Editor, inst: Inst) -> bool {
+    Some(Region::ReadOnly)
+        == match ed.body[inst].op {
+            Op::Load => region_of(ed.cx, ed.body, ed.body.operands(inst)[0]),
+            Op::Dx(op, _) if op.info().effects == Effects::Reads => {
+                Some(region_read(ed.cx, ed.body, inst, op))
+            }
+            _ => None,
+        }
+}
+
+fn region_read(cx: &Context, body: &Body, inst: Inst, op: DxOp) -> Region {
+    match op.info().class.params.first() {
+        Some((_, OpType::Handle)) => resource_region(cx, body, body.operands(inst)[0]),
+        _ => Region::Device,
     }
 }
 

@@ -3,6 +3,7 @@
 use dxilc_ir::{Block, Cfg, Dominators, Inst, Op, Result, SecondaryMap, Value};
 
 use super::Numbering;
+use super::facts::Facts;
 use crate::edit::Editor;
 
 /// Tells whether another walk would find more.
@@ -18,7 +19,7 @@ pub(super) fn propagate(ed: &mut Editor) -> Result<bool> {
         cfg: &cfg,
         current: None,
         exits: ed.body.block_table(Exits::All),
-        facts: SecondaryMap::new(),
+        facts: Facts::default(),
         has_cut_edges: false,
     };
     let walked = ed.rewrite(&order, |ed, inst| walk.visit(ed, inst));
@@ -54,8 +55,7 @@ struct Walk<'a> {
     cfg: &'a Cfg,
     current: Option<Block>,
     exits: SecondaryMap<Block, Exits>,
-    /// The value that a condition has in the blocks that one block dominates.
-    facts: SecondaryMap<Inst, Option<(Block, bool)>>,
+    facts: Facts,
     has_cut_edges: bool,
 }
 
@@ -78,14 +78,8 @@ impl Walk<'_> {
         if sources.last().is_some_and(|last| !is_forward(&last)) {
             numbering.forget_memory();
         }
-        if let [source] = *sources
-            && let branch = ed.body.terminator(source)
-            && let (Op::Branch, &[condition, if_true, _]) =
-                (ed.body[branch].op, ed.body.operands(branch))
-            && let Some(condition) =
-                condition.as_inst().filter(|&it| ed.body[it].op != Op::OpaqueTrue)
-        {
-            self.facts[condition] = Some((block, if_true == block.into()));
+        if let ([source], Some(numbering)) = (sources, &ed.numbering) {
+            self.facts.learn(ed, &numbering.dominators, *source);
         }
     }
 
@@ -97,26 +91,15 @@ impl Walk<'_> {
             return;
         }
         let (op, block) = (ed.body[inst].op, ed.block);
-        if matches!(op, Op::Branch | Op::Select) {
-            self.apply_fact(ed, inst);
-        }
+        let known = self.facts.apply(ed, inst);
         let folded = match op {
             Op::Branch | Op::Switch => return self.visit_branch(ed, inst),
             Op::Phi => only_value(ed, inst, |source| self.is_open(source, block)),
-            _ => ed.fold_inst(inst),
+            _ => known.or_else(|| ed.fold_inst(inst)),
         };
         let value = folded.unwrap_or_else(|| ed.keep_unless_repeated(inst));
         if value != inst.into() {
             ed.body.replace(inst, value);
-        }
-    }
-
-    fn apply_fact(&self, ed: &mut Editor, inst: Inst) {
-        if let Some((scope, holds)) =
-            ed.body.operands(inst)[0].as_inst().and_then(|it| self.facts[it])
-            && ed.numbering.as_ref().is_some_and(|it| it.dominators.dominates(scope, ed.block))
-        {
-            ed.body.operands_mut(inst)[0] = holds.into();
         }
     }
 
