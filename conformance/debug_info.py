@@ -9,6 +9,7 @@ rules on code, and every line in it must be a line of the source.
 import re
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import digest
@@ -46,6 +47,7 @@ def _check_debug_module(dxc: Dxc, parts: dict[bytes, bytes], path: Path) -> None
 
 def check(dxc: Dxc, compiler: Sequence[str], source: Source, scratch: Path) -> None:
     """Compare a shader with and without debug information."""
+    source = replace(source, flags=[flag for flag in source.flags if flag != "-Zi"])
     plain = source.compile(compiler)
     if not plain.ok:
         raise RefusedError

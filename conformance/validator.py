@@ -70,7 +70,8 @@ def compile_corpus(dxc: Dxc, options: argparse.Namespace, scratch: Path) -> Iter
     executable: dict[str, Case] = {}
     if options.execute:
         names = (options.offload / EXECUTABLE_LIST).read_text(encoding="utf-8").splitlines()
-        executable = {case.name: case for case in load_suite(options.offload) if case.name in names}
+        listed = (case for case in load_suite(options.offload) if case.name in names)
+        executable = {case.name: case for case in listed if len(case.shaders) == 1}
     for shader in sources(options.offload, scratch) if options.offload else ():
         result = dxc.compile(shader.path, shader.flags)
         if result.ok:
@@ -197,7 +198,7 @@ def _check_sample(dxc: Dxc, dxilc: Dxilc, sample: Sample) -> None:
     _require_same("after asm, the module", *modules)
     if sample.case:
         (file := dxilc.scratch / "assembled.dxil").write_bytes(container)
-        Steps(dxilc.scratch, 60).execute(sample.case, file)
+        Steps(dxilc.scratch, 60).execute(sample.case, [file])
 
 
 def check_corpus(dxc: Dxc, dxilc: Dxilc, corpus: list[Sample]) -> bool:

@@ -5,8 +5,8 @@
 
 use dxilc_dxil::Program;
 use dxilc_ir::{
-    Body, Builder, Const, ConstKind, Error, Func, Function, Linkage, Module, Op, Origin, Result,
-    SecondaryMap, Type,
+    Body, Builder, Const, ConstKind, Context, Error, Func, Function, Linkage, Module, Op, Origin,
+    Result, SecondaryMap, Type,
 };
 
 use crate::edit::{Editor, Shared};
@@ -24,8 +24,8 @@ pub(crate) struct Root {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
-    /// An entry or an export.
-    Public,
+    Entry,
+    Export,
     /// Runs once, before any export is called.
     Constructor,
     /// What each export starts with, compiled only to see that it does no more than make handles.
@@ -40,11 +40,21 @@ impl Root {
         let cause = "in a library with exports, a global constructor that initializes no variable \
             must have no other effect";
         match self.role {
-            Role::Public => Ok(true),
+            Role::Entry | Role::Export => Ok(true),
             Role::Constructor => Ok(effect().is_some()),
             Role::Probe => effect().map_or(Ok(false), |it| Err(Error::new(body[it].origin, cause))),
         }
     }
+}
+
+/// Each call of an export makes its handles anew, so one that it assigned would not last.
+/// `stores` counts those to variables with handles in each root.
+pub(crate) fn check_static_handles(cx: &Context, roots: &[Root], stores: &[usize]) -> Result<()> {
+    let with_role = |role| roots.iter().zip(stores).filter(move |it| it.0.role == role);
+    let Some((_, initial)) = with_role(Role::Probe).next() else { return Ok(()) };
+    let cause = "an export cannot assign to a static variable that holds a resource";
+    let culprit = with_role(Role::Export).find(|it| it.1 > initial);
+    culprit.map_or(Ok(()), |(root, _)| Err(Error::new(cx.functions[root.func].origin, cause)))
 }
 
 pub(crate) fn find_roots(module: &mut Module, program: &Program, shared: &mut Shared) -> Vec<Root> {
@@ -71,7 +81,8 @@ pub(crate) fn find_roots(module: &mut Module, program: &Program, shared: &mut Sh
             constructors.iter().copied().filter(|it| !is_called(it) && *it != func).collect();
         let statics =
             if is_entry[func] && !shares_statics { Statics::All } else { Statics::Handles };
-        Root { func, statics, constructors, role: Role::Public }
+        let role = if is_entry[func] { Role::Entry } else { Role::Export };
+        Root { func, statics, constructors, role }
     };
     let kept = module.definitions().filter(|&it| is_entry[it] || is_exported(it));
     let mut roots: Vec<_> = kept.map(root).collect();
@@ -80,7 +91,7 @@ pub(crate) fn find_roots(module: &mut Module, program: &Program, shared: &mut Sh
         let mut for_handles: Vec<_> =
             constructors.iter().flat_map(|&it| steps(module, it)).collect();
         for_handles.retain(|&func| !uses_variables[func]);
-        for export in roots.iter_mut().filter(|root| !is_entry[root.func]) {
+        for export in roots.iter_mut().filter(|root| root.role == Role::Export) {
             export.constructors.clone_from(&for_handles);
         }
         roots.push(new_root(module, Role::Probe, for_handles));

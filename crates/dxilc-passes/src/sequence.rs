@@ -7,9 +7,9 @@ use crate::edit::{Census, Editor, Shared};
 use crate::intrinsics::Intrinsics;
 use crate::loops::dissolve_loops;
 use crate::memory::{self, Objects, Origins, resolve_merges};
-use crate::promote::{Stage, Statics, index_by_select, promote};
+use crate::promote::{Stage, Statics, count_handle_stores, index_by_select, promote};
 use crate::resources::Handles;
-use crate::roots::{Role, find_roots};
+use crate::roots::{Role, check_static_handles, find_roots};
 use crate::shape::{isolate_loops, reshape};
 use crate::simplify::{narrow_flags, remove_dead_code, simplify};
 use crate::{Level, Settings, Target, finish, flatten, integers, scalarize};
@@ -42,6 +42,14 @@ pub fn legalize(
     let mut had_locals = false;
     run.each("promote", |ed, _| promote(ed, Stage::Whole).map(|any| had_locals |= any))?;
     run.each("scalarize", |ed, _| scalarize::scalarize(ed, &mut intrinsics))?;
+    if program.is_library() {
+        let mut stores = Vec::new();
+        run.each("exports", |ed, _| {
+            stores.push(count_handle_stores(ed));
+            Ok(())
+        })?;
+        check_static_handles(&run.module.cx, &roots, &stores)?;
+    }
     run.each("optimize", |ed, index| {
         optimize(ed, roots[index].statics, had_locals)?;
         if had_locals && ed.optimizes() {

@@ -203,3 +203,15 @@ fn clang_takes_the_whole_header_without_special_flags() {
     assert_eq!(messages(&mut folder.program(&clang, line), 0), "");
     assert!(is_signed(&folder.container("a.ll")));
 }
+
+#[test]
+#[ignore = "needs clang"]
+fn an_export_cannot_change_a_static_resource() {
+    let folder = Folder::new();
+    let source = "RWBuffer<int> A, B; static RWBuffer<int> current = A;
+        export void put() { current[0] = 1; }";
+    folder.write("a.hlsl", source);
+    assert!(is_signed(&folder.container("a.hlsl -T lib_6_3")));
+    folder.write("a.hlsl", format!("{source}\nexport void next() {{ current = B; }}"));
+    assert_has(&folder.messages("a.hlsl -T lib_6_3", 1), "a.hlsl:3:1: error: an export cannot");
+}

@@ -64,6 +64,13 @@ pub(crate) fn promote(ed: &mut Editor, stage: Stage) -> Result<bool> {
     Ok(true)
 }
 
+/// How many stores go to static variables that hold handles.
+pub(crate) fn count_handle_stores(ed: &Editor) -> usize {
+    let uses = Uses::new(ed, &ed.body.layout, Stage::Scalars(Statics::Handles));
+    let is_static = |object: u32| uses.objects[object as usize].initializer.is_some();
+    uses.accesses.iter().filter(|it| it.is_store && is_static(it.object)).count()
+}
+
 /// Walks the dominator tree, knowing the value of each cell.
 struct Renamer {
     uses: Uses,
