@@ -88,7 +88,9 @@ def elements(side: str, random: Random) -> list[Element]:
     for number in range(random.randint(1, 8)):
         scalar, columns = random.choice(["float"] * 5 + list(TYPES)), random.randint(1, 4)
         if side == "pixel output":
-            found.append(Element("SV_Target", targets[number], scalar.replace("bool", "int"), columns))
+            found.append(
+                Element("SV_Target", targets[number], scalar.replace("bool", "int"), columns)
+            )
             continue
         modes = len(MODES) if scalar in ("float", "half") else 2
         mode = random.randrange(modes) if is_interpolated else 0

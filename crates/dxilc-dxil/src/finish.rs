@@ -5,7 +5,8 @@ use dxilc_spec::{ResourceClass, ShaderFlags, Stage, Version};
 
 use crate::metadata::{NodeBuilder, validator_version};
 use crate::{
-    FlagAnalysis, Program, Resource, attachments, attributes, compute_dependencies, lower, pointers,
+    FlagAnalysis, Program, Resource, attachments, attributes, compute_dependencies, library, lower,
+    pointers,
 };
 
 const TRIPLE: &str = "dxil-ms-dx";
@@ -30,6 +31,7 @@ impl Program {
         if self.is_library() {
             self.use_resource_variables(module)?;
             self.list_constructor(&mut module.cx);
+            library::simplify_parameters(&mut module.cx);
         }
         self.record_flags(module);
         self.state_aliasing();

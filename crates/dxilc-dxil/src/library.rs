@@ -1,4 +1,4 @@
-//! What a linker needs of a library: handles that come from variables, and its constructor.
+//! What a linker needs of a library: handles from variables, a constructor, plain parameters.
 
 use dxilc_ir::{
     BinaryOp, CastOp, ConstKind, Context, Global, GlobalVariable, Inst, InstFlags, Linkage, Module,
@@ -49,6 +49,16 @@ impl Program {
             linkage,
             ..GlobalVariable::new(name, ty, 0)
         });
+    }
+}
+
+/// Pointers now lead to the caller's own copy, in words. DXC's linker would copy a `byval` one
+/// again, and turn an alignment into an `llvm.assume`, which is not valid.
+pub(crate) fn simplify_parameters(cx: &mut Context) {
+    for func in cx.functions.keys() {
+        let mut notes = cx.notes(cx.functions[func].notes).clone();
+        notes.attributes.retain(|it| !["align", "byval"].contains(&&cx.strings[it.name]));
+        cx.functions[func].notes = cx.intern_notes(notes);
     }
 }
 

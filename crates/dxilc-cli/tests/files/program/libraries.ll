@@ -74,7 +74,7 @@ define float @relay(ptr dereferenceable(16) %pairs, i32 %i) {
   %first = load float, ptr %pair
   ret float %first
 }
-declare void @update(ptr dereferenceable(8), <2 x float>)
+declare void @update(ptr align 8 dereferenceable(8), <2 x float>)
 !dx.valver = !{!0}
 !0 = !{i32 1, i32 8}
 
