@@ -15,8 +15,9 @@ from pathlib import Path
 from random import Random
 
 import dxc
+from corpus import MismatchError, require
 from mutations import split
-from peer import MismatchError, require, run
+from peer import run
 
 PARTS = (b"ISG1", b"OSG1", b"PSV0", b"SFI0")
 # The IR's type and the component type of each of HLSL's.

@@ -2,7 +2,7 @@
 """Compares `dxilc validate` with Microsoft's validator, on DXC's containers and mutations of them.
 
 Each of DXC's containers must pass `dxilc validate`, and `dxilc dis` must print DXC's listing of it.
-From that, `dxilc asm` must make the same module, which Microsoft's validator must accept and which,
+From that, `dxilc asm` must make the same module and parts, which Microsoft's validator must accept and which,
 with --execute, must give the results that its case expects. Mutated modules are assembled by DXC,
 so that no verdict depends on dxilc's writer.
 """
@@ -35,6 +35,9 @@ OWN_SHADERS = Path(__file__).parent.parent / "crates/dxilc-validate/tests/shader
 CRASHED = Result(False, b"", "Microsoft's library crashed or hung")
 LONGEST_MUTATED = 20_000
 """Bytes. Nearly all changes to a longer shader fall in its arithmetic."""
+_CARRIED = re.compile(rb"(?s)\n!dx\.(rootSignature|subobjects) = .*")
+"""What `dxilc dis` adds at the end of DXC's listing."""
+_DERIVED = (b"SFI0", b"ISG1", b"OSG1", b"PSG1", b"RTS0", b"RDAT")
 
 
 @dataclass(frozen=True)
@@ -177,9 +180,11 @@ def _gist(result: Result) -> str:
 
 
 def _listing(dxc: Dxc, container: bytes) -> bytes:
-    """DXC's listing, less a doubled word that later versions drop, and calling conventions."""
+    """DXC's listing, less a doubled word and semicolon, and calling conventions."""
     text = require(dxc.disassemble(container), "DXC").rstrip(b"\0")
-    return text.replace(b"signature signature:", b"signature:").replace(b" fastcc ", b" ")
+    for quirk, plain in (b"signature signature", b"signature"), (b";; ", b";  "), (b"fastcc ", b""):
+        text = text.replace(quirk, plain)
+    return text
 
 
 def _require_same(what: str, ours: bytes, theirs: bytes) -> None:
@@ -190,12 +195,18 @@ def _require_same(what: str, ours: bytes, theirs: bytes) -> None:
 
 def _check_sample(dxc: Dxc, dxilc: Dxilc, sample: Sample) -> None:
     require(dxilc.validate(sample.container), "validate")
-    listing = _listing(dxc, sample.container)
-    _require_same("dis", require(dxilc.disassemble(sample.container), "dis"), listing)
-    container = require(dxilc.assemble(listing), "asm")
+    ours, theirs = (
+        require(dxilc.disassemble(sample.container), "dis"),
+        _listing(dxc, sample.container),
+    )
+    _require_same("dis", _CARRIED.sub(b"", ours), theirs)
+    container = require(dxilc.assemble(ours), "asm")
     require(dxc.validate(container), "after asm, Microsoft's validator")
-    modules = (text.partition(b"\ntarget ")[2] for text in (_listing(dxc, container), listing))
+    modules = (text.partition(b"\ntarget ")[2] for text in (_listing(dxc, container), theirs))
     _require_same("after asm, the module", *modules)
+    before, after = (dict(mutations.split(it)) for it in (sample.container, container))
+    if changed := [name for name in _DERIVED if before.get(name) != after.get(name)]:
+        raise MismatchError(f"asm changes {changed}")
     if sample.case:
         (file := dxilc.scratch / "assembled.dxil").write_bytes(container)
         Steps(dxilc.scratch, 60).execute(sample.case, [file])

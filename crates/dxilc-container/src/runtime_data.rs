@@ -108,29 +108,28 @@ impl RuntimeDataBuilder {
     /// Adds a state subobject.
     pub fn subobject(&mut self, subobject: &Subobject) {
         let name = self.string(&subobject.name);
-        let [kind, a, b, c, d] = match subobject.kind {
-            SubobjectKind::StateObjectConfig { flags } => [0, flags, 0, 0, 0],
-            SubobjectKind::RootSignature { local, ref bytes } => {
-                [1 + u32::from(local), self.blobs.add(bytes.clone()), bytes.offset(), 0, 0]
+        let [a, b, c, d] = match subobject.kind {
+            SubobjectKind::StateObjectConfig { flags } => [flags, 0, 0, 0],
+            SubobjectKind::RootSignature { ref bytes, .. } => {
+                [self.blobs.add(bytes.clone()), bytes.offset(), 0, 0]
             }
             SubobjectKind::Association { ref subobject, ref exports } => {
                 let subobject = self.string(subobject);
                 let exports: Vec<_> = exports.iter().map(|name| self.string(name)).collect();
-                [8, subobject, self.array(&exports), 0, 0]
+                [subobject, self.array(&exports), 0, 0]
             }
             SubobjectKind::ShaderConfig { payload_size, attribute_size } => {
-                [9, payload_size, attribute_size, 0, 0]
+                [payload_size, attribute_size, 0, 0]
             }
-            SubobjectKind::PipelineConfig { max_depth, flags: None } => [10, max_depth, 0, 0, 0],
+            SubobjectKind::PipelineConfig { max_depth, flags } => {
+                [max_depth, flags.unwrap_or(0), 0, 0]
+            }
             SubobjectKind::HitGroup { kind, ref shaders } => {
                 let [b, c, d] = shaders.each_ref().map(|name| self.string(name));
-                [11, kind, b, c, d]
-            }
-            SubobjectKind::PipelineConfig { max_depth, flags: Some(flags) } => {
-                [12, max_depth, flags, 0, 0]
+                [kind, b, c, d]
             }
         };
-        self.record(Table::Subobjects, &[kind, name, a, b, c, d]);
+        self.record(Table::Subobjects, &[subobject.kind.code(), name, a, b, c, d]);
     }
 
     pub fn finish(self) -> Vec<u8> {
@@ -203,6 +202,21 @@ pub enum SubobjectKind {
         kind: u32,
         shaders: [String; 3],
     },
+}
+
+impl SubobjectKind {
+    /// Its `D3D12_STATE_SUBOBJECT_TYPE`.
+    pub fn code(&self) -> u32 {
+        match *self {
+            Self::StateObjectConfig { .. } => 0,
+            Self::RootSignature { local, .. } => 1 + u32::from(local),
+            Self::Association { .. } => 8,
+            Self::ShaderConfig { .. } => 9,
+            Self::PipelineConfig { flags: None, .. } => 10,
+            Self::HitGroup { .. } => 11,
+            Self::PipelineConfig { flags: Some(_), .. } => 12,
+        }
+    }
 }
 
 impl Subobject {

@@ -48,7 +48,7 @@ pub use flags::FlagAnalysis;
 pub use handles::{Handle, Handles};
 pub use layout::{Shape, Variable};
 pub use lower::{Lowered, lower};
-pub use metadata::Fields;
+pub use metadata::{Fields, carried_metadata, remove_carried_metadata};
 pub use pack::{Conflict, Registers};
 pub use pointers::bytes_behind;
 pub use program::{Options, Program};

@@ -1,10 +1,12 @@
 //! The named metadata in which DXIL records a [`crate::Program`].
 
+mod carried;
 mod node;
 mod read;
 mod read_node;
 mod write;
 
+pub use carried::{carried_metadata, remove_carried_metadata};
 pub use node::Fields;
 pub(crate) use node::NodeBuilder;
 pub(crate) use node::check_expansion;

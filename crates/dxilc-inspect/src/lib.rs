@@ -25,9 +25,7 @@ pub use reflection::{BoundResource, Reflection, reflect};
 pub fn assemble(source: &[u8], limits: &Limits) -> Result<Vec<u8>> {
     let mut module = read_module(source, limits)?;
     let program = Program::read(&module)?;
-    // A container keeps the root signature in a part instead.
-    let cx = &mut module.cx;
-    cx.metadata.named.retain(|(name, _)| &cx.strings[*name] != "dx.rootSignature");
+    dxilc_dxil::remove_carried_metadata(&mut module.cx);
     let mut bitcode = dxilc_llvm::write_bitcode(&module)?;
     let mut debug_part = None;
     if dxilc_llvm::strip_debug_info(&mut module) {

@@ -20,15 +20,34 @@ pub fn disassemble(bytes: &[u8], limits: &Limits) -> Result<String> {
         return Ok(out + &comments::print(&module));
     }
     let container = Container::parse(bytes).map_err(unlocated)?;
-    let module = read_part(&container, &[FourCc::ILDB, FourCc::DXIL, FourCc::STAT], limits)?;
+    let mut module = read_part(&container, &[FourCc::ILDB, FourCc::DXIL, FourCc::STAT], limits)?;
     let reflection =
         container.part(FourCc::STAT).map(|_| read_part(&container, &[FourCc::STAT], limits));
     parts::tables(&mut out, &container).map_err(unlocated)?;
     module_tables(&mut out, &module, reflection.transpose()?.as_ref().unwrap_or(&module))?;
-    if let Some(part) = container.part(FourCc::RDAT) {
-        state::subobjects(&mut out, &Subobject::parse_all(part).map_err(unlocated)?);
+    let subobjects = container.part(FourCc::RDAT).map(Subobject::parse_all).transpose();
+    let subobjects = subobjects.map_err(unlocated)?.unwrap_or_default();
+    state::subobjects(&mut out, &subobjects);
+    out += &comments::print(&module);
+    append_carried(&mut out, &mut module, container.part(FourCc::RTS0), &subobjects);
+    Ok(out)
+}
+
+/// DXC's listing lacks these, so that assembling would lose them. They come after all of it.
+fn append_carried(out: &mut String, module: &mut Module, root: Option<&[u8]>, all: &[Subobject]) {
+    let number = |line: &str| line.strip_prefix('!')?.split_once(' ')?.0.parse::<usize>().ok();
+    let mut next = out.lines().next_back().and_then(number).map_or(0, |last| last + 1);
+    for (name, nodes) in dxilc_dxil::carried_metadata(&mut module.cx, root, all) {
+        if nodes.is_empty() || !module.cx.named_metadata(name).is_empty() {
+            continue;
+        }
+        let references: Vec<_> = (next..next + nodes.len()).map(|it| format!("!{it}")).collect();
+        *out += &format!("\n!{name} = !{{{}}}\n", references.join(", "));
+        for (reference, &node) in references.iter().zip(&nodes) {
+            *out += &format!("{reference} = {}\n", dxilc_llvm::metadata_text(module, node));
+        }
+        next += nodes.len();
     }
-    Ok(out + &comments::print(&module))
 }
 
 /// A module whose metadata cannot be read is still worth seeing, so that is no error.

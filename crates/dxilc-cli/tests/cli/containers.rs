@@ -1,6 +1,11 @@
 //! `validate`, `dis`, `asm` and `info`.
 
-use crate::{Folder, assert_has, is_signed};
+use crate::{Folder, assert_has, is_signed, parts};
+
+const EMPTY_SHADER: &str = r#"target triple = "dxil-pc-shadermodel6.0-compute"
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  ret void
+}"#;
 
 #[test]
 fn validate_tells_missing_and_wrong_digests_apart_and_signs() {
@@ -45,6 +50,36 @@ fn info_names_the_resources() {
     assert_has(&folder.ok("info blur.dxil"), "Settings");
     let json = folder.ok("info --json blur.dxil");
     assert!(json.starts_with('{') && json.ends_with("}\n"), "{json}");
-    assert_has(&json, "\"Output\"");
+    let packed: String = json.split_whitespace().collect();
+    assert_has(
+        &packed,
+        r#""name":"Output","class":"UAV","kind":"StructuredBuffer","space":0,"register":0"#,
+    );
+    assert_has(
+        &packed,
+        r#"{"name":"Radius","type":"int","elements":null,"offset":4,"size":4,"used":true"#,
+    );
     assert_has(&folder.messages("info blur.ll", 1), "not a DXIL container");
+}
+
+#[test]
+fn a_listing_carries_the_root_signature_and_subobjects() {
+    let folder = Folder::new();
+    folder.write("empty.ll", EMPTY_SHADER);
+    folder.write("library.ll", "target triple = \"dxil-pc-shadermodel6.3-library\"");
+    // Version 1.1, with a flag but no parameters.
+    let root = r#"!{[24 x i8] c"\02\00\00\00\00\00\00\00\18\00\00\00\00\00\00\00\18\00\00\00\01\00\00\00"}"#;
+    let group = r#"!{!"group", i32 11, i32 1, !"intersect", !"any", !"closest"}"#;
+    for (line, name, node, part) in [
+        ("empty.ll", "dx.rootSignature", root, "RTS0"),
+        ("library.ll -validator-version 1.8", "dx.subobjects", group, "RDAT"),
+    ] {
+        folder.write("listing", folder.ok(line) + &format!("!{name} = !{{!99}}\n!99 = {node}\n"));
+        folder.ok("asm listing -o first");
+        assert_has(&parts(&folder.read("first")), part);
+        folder.ok("dis first -o listing");
+        assert!(folder.text("listing").ends_with(&format!(" = {node}\n")));
+        folder.ok("asm listing -o second");
+        assert_eq!(folder.read("first"), folder.read("second"));
+    }
 }

@@ -1,6 +1,5 @@
 //! Reads a [`Program`] from a DXIL module's metadata.
 
-use dxilc_container::RootSignature;
 use dxilc_ir::{
     CastOp, Const, ConstKind, Context, Error, Func, Module, Op, Result, Type, TypeData,
 };
@@ -9,6 +8,7 @@ use dxilc_spec::{
     Semantic, ShaderFlags, SignatureKind, SignaturePoint, Stage, Version,
 };
 
+use super::carried::root_signature;
 use super::{Fields, check_expansion, element_tag, read_node, resource_tag, tag};
 use crate::{
     Binding, Element, Entry, Geometry, Mesh, Options, Program, Resource, ResourceType, WaveSize,
@@ -31,8 +31,6 @@ fn required<'a>(cx: &'a Context, name: &'static str) -> Result<Fields<'a>> {
 
 impl Program {
     /// Reads what a DXIL module's metadata records. Only its form is checked, not its meaning.
-    ///
-    /// A container keeps the root signature and the subobjects in parts instead.
     pub fn read(module: &Module) -> Result<Self> {
         let cx = &module.cx;
         check_expansion(cx, "dx.entryPoints")?;
@@ -56,11 +54,7 @@ impl Program {
         if let Some(state) = Fields::single(cx, "dx.viewIdState")? {
             program.dependencies = state.exactly(1)?.array(0)?;
         }
-        if let Some(fields) = Fields::single(cx, "dx.rootSignature")?
-            && let Some(entry) = program.entries.first_mut()
-        {
-            entry.root_signature = Some(root_signature(fields)?);
-        }
+        program.read_carried(cx)?;
         Ok(program)
     }
 
@@ -260,11 +254,6 @@ fn read_state(entry: &mut Entry, tag: u32, state: Fields) -> Result<()> {
         _ => _ = state.int(0)?,
     }
     Ok(())
-}
-
-fn root_signature(fields: Fields) -> Result<RootSignature> {
-    let bytes: Vec<_> = fields.exactly(1)?.array(0)?.into_iter().map(|it| it as u8).collect();
-    RootSignature::parse(&bytes).map_err(|error| fields.malformed(error))
 }
 
 fn resource_type(class: ResourceClass, fields: Fields) -> Result<ResourceType> {

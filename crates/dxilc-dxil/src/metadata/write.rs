@@ -3,6 +3,7 @@
 use dxilc_ir::{Context, Md, Type};
 use dxilc_spec::{ResourceClass, ResourceKind, ShaderFlags, Stage, Version};
 
+use super::carried::write_bytes;
 use super::{NodeBuilder, element_tag, resource_tag, tag};
 use crate::{Element, Entry, Program, Resource};
 
@@ -79,8 +80,7 @@ impl Program {
             if let Some(root) = &entry.root_signature
                 && self.shader_model.at_least(6, 7)
             {
-                let bytes = root.to_bytes().into_iter().map(u32::from);
-                let bytes = NodeBuilder::of_array(cx, Type::I8, bytes);
+                let bytes = write_bytes(cx, &root.to_bytes());
                 list.tagged(cx, tag::ROOT_SIGNATURE, bytes);
             }
         }

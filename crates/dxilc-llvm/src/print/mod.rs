@@ -57,7 +57,7 @@ pub fn type_name(module: &Module, ty: Type) -> String {
     printer.out
 }
 
-/// Metadata that refers to no other, such as a `!DIExpression`, as text.
+/// Metadata as text, with its operands written in place. They must not form a cycle.
 pub fn metadata_text(module: &Module, md: Md) -> String {
     let mut printer = Printer::new(module);
     printer.metadata(md);
