@@ -1,13 +1,15 @@
 //! The order of the passes.
 
 use dxilc_dxil::Program;
-use dxilc_ir::{Body, Error, Func, Module, Op, Result, verify_body};
+use dxilc_ir::{Body, Error, Func, Module, Result, verify_body};
 
 use crate::edit::{Census, Editor, Shared};
 use crate::intrinsics::Intrinsics;
 use crate::loops::dissolve_loops;
 use crate::memory::{self, Objects, Origins, resolve_merges};
-use crate::promote::{Stage, Statics, count_handle_stores, index_by_select, promote};
+use crate::promote::{
+    Stage, Statics, count_handle_stores, has_locals, index_by_select, promote, read_through_copies,
+};
 use crate::resources::Handles;
 use crate::roots::{Role, check_static_handles, find_roots};
 use crate::shape::{isolate_loops, reshape};
@@ -101,6 +103,7 @@ fn optimize(ed: &mut Editor, statics: Statics, had_locals: bool) -> Result<()> {
         if !promote_all(ed)? {
             if !(dissolve_loops(ed)?
                 || resolve_merges(ed, Origins::Variables)?
+                || read_through_copies(ed)?
                 || index_by_select(ed, statics)?)
             {
                 return Ok(());
@@ -111,10 +114,6 @@ fn optimize(ed: &mut Editor, statics: Statics, had_locals: bool) -> Result<()> {
     }
     while promote_all(ed)? {}
     Ok(())
-}
-
-fn has_locals(ed: &Editor) -> bool {
-    ed.body.blocks[ed.body.entry()].iter().any(|&inst| matches!(ed.body[inst].op, Op::Alloca(_)))
 }
 
 /// Turns intrinsics into ops and handles into resources, in a module that need not be a whole

@@ -1,6 +1,7 @@
 //! Decides whether a loop is to be unrolled, and finds how often it runs.
 
 use dxilc_ir::{Block, Cfg, Dominators, Inst, Loop, Loops, Op, SecondaryMap, Value};
+use rustc_hash::FxHashSet;
 
 use crate::edit::{Editor, Values};
 
@@ -10,6 +11,34 @@ const SMALL: usize = 48;
 const WORTHWHILE: usize = 200;
 /// The same, if it computes with constants alone, so that nothing will be left of it.
 const VANISHING: usize = 2000;
+
+/// What bounds the unrolling that nobody asked for.
+pub(super) struct Budget {
+    /// Instructions that it may add without bringing the shader near the limit.
+    pub room: usize,
+    /// Locals that are indexed outside of any loop, and so stay in memory anyway.
+    kept_locals: FxHashSet<Value>,
+}
+
+impl Budget {
+    pub(super) fn new(ed: &Editor, loops: &Loops) -> Self {
+        let outside = loops.order().iter().filter(|&&block| loops.innermost(block).is_none());
+        let insts = outside.flat_map(|&block| &ed.body.blocks[block]);
+        Self {
+            room: (ed.target.limits.instructions / 8).saturating_sub(ed.body.inst_count()),
+            kept_locals: insts.filter_map(|&inst| indexed_local(ed, inst)).collect(),
+        }
+    }
+}
+
+/// The local into which an instruction points at a variable offset.
+fn indexed_local(ed: &Editor, inst: Inst) -> Option<Value> {
+    let (Op::Offset(_), &[base, index]) = (ed.body[inst].op, ed.body.operands(inst)) else {
+        return None;
+    };
+    let root = index.as_inst().map(|_| ed.address(base).root)?;
+    matches!(ed.definition(root), Some((Op::Alloca(_), _))).then_some(root)
+}
 
 pub(super) struct Candidate<'a> {
     loops: &'a Loops,
@@ -58,7 +87,7 @@ impl<'a> Candidate<'a> {
     }
 
     /// How often the header may run in a loop that is to be unrolled.
-    fn most_trips(&self, ed: &Editor, size: usize, room: usize) -> usize {
+    fn most_trips(&self, ed: &Editor, size: usize, budget: &Budget) -> usize {
         if let Some(hinted) = self.hinted_trips(ed) {
             // The header runs once more than the body.
             let room = ed.target.limits.instructions / 8 / size;
@@ -67,19 +96,16 @@ impl<'a> Candidate<'a> {
         if !ed.optimizes() || size > WORTHWHILE / 2 {
             return 0;
         }
-        let is_indexed = |inst: Inst| match (ed.body[inst].op, ed.body.operands(inst)) {
-            (Op::Offset(_), &[base, index]) if index.as_inst().is_some() => {
-                matches!(ed.definition(ed.address(base).root), Some((Op::Alloca(_), _)))
-            }
-            (Op::Phi, _) => ed.is_reference(ed.body[inst].ty),
-            _ => false,
+        let is_indexed = |inst: Inst| {
+            indexed_local(ed, inst).is_some_and(|local| !budget.kept_locals.contains(&local))
+                || (ed.body[inst].op == Op::Phi && ed.is_reference(ed.body[inst].ty))
         };
-        let budget = match () {
+        let most = match () {
             () if self.is_constant(ed) => VANISHING,
             () if self.insts(ed).any(is_indexed) => WORTHWHILE,
             () => SMALL,
         };
-        (budget / size).max(2).min(room / size)
+        (most / size).max(2).min(budget.room / size)
     }
 
     /// Whether this is an innermost loop of arithmetic on its own values and on constants.
@@ -101,10 +127,10 @@ impl<'a> Candidate<'a> {
         ed: &mut Editor,
         dominators: &Dominators,
         size: usize,
-        room: usize,
+        budget: &Budget,
         known: &mut SecondaryMap<Inst, Option<Value>>,
     ) -> Option<usize> {
-        let (header, most) = (self.blocks[0], self.most_trips(ed, size, room));
+        let (header, most) = (self.blocks[0], self.most_trips(ed, size, budget));
         let last_common = self.latches.iter().copied().reduce(|a, b| dominators.common(a, b))?;
         let value_of = |known: &SecondaryMap<Inst, Option<Value>>, value: Value| {
             value.as_inst().map_or(Some(value), |inst| known[inst])

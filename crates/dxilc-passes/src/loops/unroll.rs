@@ -4,7 +4,7 @@ use dxilc_ir::{
     Block, Cfg, Dominators, Inst, Loop, Loops, Notes, Op, Result, SecondaryMap, Type, Value,
 };
 
-use super::trips::{Candidate, is_tie};
+use super::trips::{Budget, Candidate, is_tie};
 use crate::edit::{Editor, Values};
 use crate::trace::Anchors;
 
@@ -21,14 +21,13 @@ pub(super) fn unroll(
     }
     let (mut chosen, mut must_wait) = (Vec::new(), SecondaryMap::<Loop, bool>::new());
     let mut values = SecondaryMap::new();
-    // Unrolling that nobody asked for must not bring a shader near the limit.
-    let mut room = (ed.target.limits.instructions / 8).saturating_sub(ed.body.inst_count());
+    let mut budget = Budget::new(ed, loops);
     for id in loops.iter() {
         let candidate = Candidate::new(ed, cfg, loops, id);
         if !must_wait[id]
-            && let Some(trips) = candidate.trips(ed, dominators, sizes[id], room, &mut values)
+            && let Some(trips) = candidate.trips(ed, dominators, sizes[id], &budget, &mut values)
         {
-            room = room.saturating_sub(trips * sizes[id]);
+            budget.room = budget.room.saturating_sub(trips * sizes[id]);
             must_wait[id] = true;
             chosen.push((candidate, trips));
         }

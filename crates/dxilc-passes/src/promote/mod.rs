@@ -1,6 +1,7 @@
 //! Turns local and static variables into SSA values.
 
 mod cells;
+mod copies;
 mod placement;
 mod small_arrays;
 mod uses;
@@ -8,6 +9,7 @@ mod uses;
 use dxilc_ir::{Block, Cfg, Dominators, Inst, Op, Result, SecondaryMap, Type, Value};
 
 use self::cells::Cells;
+pub(crate) use self::copies::read_through_copies;
 pub(crate) use self::small_arrays::index_by_select;
 pub(crate) use self::uses::Statics;
 use self::uses::Uses;
@@ -69,6 +71,10 @@ pub(crate) fn count_handle_stores(ed: &Editor) -> usize {
     let uses = Uses::new(ed, &ed.body.layout, Stage::Scalars(Statics::Handles));
     let is_static = |object: u32| uses.objects[object as usize].initializer.is_some();
     uses.accesses.iter().filter(|it| it.is_store && is_static(it.object)).count()
+}
+
+pub(crate) fn has_locals(ed: &Editor) -> bool {
+    ed.body.blocks[ed.body.entry()].iter().any(|&inst| matches!(ed.body[inst].op, Op::Alloca(_)))
 }
 
 /// Walks the dominator tree, knowing the value of each cell.

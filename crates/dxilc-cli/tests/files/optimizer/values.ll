@@ -161,3 +161,26 @@ entry:
   store i32 %bits, ptr %out
   ret void
 }
+
+;--- a copy of read-only memory is read at its source
+; RUN: dxilc %s
+; CHECK: define void @main
+; CHECK-NOT: alloca
+; CHECK: @dx.op.bufferLoad
+; CHECK-NOT: @dx.op.bufferLoad
+; CHECK: ret void
+target triple = "dxil-pc-shadermodel6.0-compute"
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,1,1" {
+entry:
+  %t = call i32 @llvm.dx.thread.id(i32 0)
+  %buffer = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %out = call ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0) %buffer, i32 %t)
+  %rows = call target("dx.RawBuffer", [8 x i32], 0, 0) @llvm.dx.resource.handlefrombinding.rows(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %row = call ptr @llvm.dx.resource.getpointer.rows(target("dx.RawBuffer", [8 x i32], 0, 0) %rows, i32 3)
+  %copy = alloca [8 x i32]
+  call void @llvm.memcpy.p0.p0.i32(ptr align 4 %copy, ptr align 4 %row, i32 32, i1 false)
+  %chosen = getelementptr [8 x i32], ptr %copy, i32 0, i32 %t
+  %value = load i32, ptr %chosen
+  store i32 %value, ptr %out
+  ret void
+}
