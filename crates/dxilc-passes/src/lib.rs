@@ -34,6 +34,7 @@ mod integers;
 mod intrinsics;
 mod loops;
 mod memory;
+mod optimize;
 mod promote;
 mod resources;
 mod roots;

@@ -5,19 +5,14 @@ use dxilc_ir::{Body, Error, Func, Module, Result, verify_body};
 
 use crate::edit::{Census, Editor, Shared};
 use crate::intrinsics::Intrinsics;
-use crate::loops::dissolve_loops;
 use crate::memory::{self, Objects, Origins, resolve_merges};
-use crate::promote::{
-    Stage, Statics, count_handle_stores, has_locals, index_by_select, promote, read_through_copies,
-};
+use crate::optimize::optimize;
+use crate::promote::{Stage, count_handle_stores, promote};
 use crate::resources::Handles;
 use crate::roots::{Role, check_static_handles, find_roots};
 use crate::shape::{isolate_loops, reshape};
-use crate::simplify::{narrow_flags, remove_dead_code, simplify};
+use crate::simplify::{remove_dead_code, simplify};
 use crate::{Level, Settings, Target, finish, flatten, integers, scalarize};
-
-/// Promotion, folding and unrolling feed one another; this many rounds cover deep nests of loops.
-const ROUNDS: u32 = 12;
 
 /// Is told the name of each pass as it ends.
 pub type Observer<'a> = &'a mut dyn FnMut(&'static str);
@@ -52,13 +47,7 @@ pub fn legalize(
         })?;
         check_static_handles(&run.module.cx, &roots, &stores)?;
     }
-    run.each("optimize", |ed, index| {
-        optimize(ed, roots[index].statics, had_locals)?;
-        if had_locals && ed.optimizes() {
-            narrow_flags(ed);
-        }
-        Ok(())
-    })?;
+    run.each("optimize", |ed, index| optimize(ed, roots[index].statics, had_locals))?;
     run.each("merges", |ed, _| {
         finish::cut_needless_ties(ed);
         let has_changed =
@@ -88,31 +77,6 @@ pub fn legalize(
             program.constructor = Some(root.func);
         }
     }
-    Ok(())
-}
-
-/// Code that had no locals has been through an optimizer, so the one at the end is enough for it.
-fn optimize(ed: &mut Editor, statics: Statics, had_locals: bool) -> Result<()> {
-    let promote_all = |ed: &mut Editor| promote(ed, Stage::Scalars(statics));
-    promote_all(ed)?;
-    if had_locals || ed.has(Census::MERGES) || has_locals(ed) {
-        simplify(ed, 1)?;
-    }
-    for _ in 0..ROUNDS {
-        // Each step is tried only once the ones before it have nothing left to give.
-        if !promote_all(ed)? {
-            if !(dissolve_loops(ed)?
-                || resolve_merges(ed, Origins::Variables)?
-                || read_through_copies(ed)?
-                || index_by_select(ed, statics)?)
-            {
-                return Ok(());
-            }
-            promote_all(ed)?;
-        }
-        simplify(ed, 1)?;
-    }
-    while promote_all(ed)? {}
     Ok(())
 }
 

@@ -1,20 +1,23 @@
 //! Lowers each load, store and atomic to what its kind of memory offers.
 
+mod array;
 mod atomics;
 mod buffers;
 mod merges;
 mod objects;
+mod raw;
 mod rearrange;
 mod split;
+mod storage;
 mod texel;
 
 use dxilc_ir::{CastOp, Inst, Op, Result, Type, Value};
 use dxilc_spec::{BarrierMode, DxOp, Effects, Stages};
 
 use self::buffers::Buffers;
-pub(crate) use self::buffers::{load_words, trim_loads};
 pub(crate) use self::merges::{Origins, resolve_merges};
 pub(crate) use self::objects::Objects;
+pub(crate) use self::raw::{load_words, trim_loads};
 use self::split::Memory;
 pub(crate) use self::texel::Texel;
 use crate::Level;
