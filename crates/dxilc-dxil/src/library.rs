@@ -1,8 +1,8 @@
 //! What a linker needs of a library: handles from variables, a constructor, plain parameters.
 
 use dxilc_ir::{
-    BinaryOp, CastOp, ConstKind, Context, Global, GlobalVariable, Inst, InstFlags, Linkage, Module,
-    Notes, Op, Result, Type, Value,
+    BinaryOp, CastOp, Const, ConstKind, Context, Global, GlobalVariable, Inst, InstFlags, Linkage,
+    Module, Notes, Op, Result, Type, Value,
 };
 use dxilc_spec::{DxOp, OpType};
 
@@ -85,24 +85,44 @@ fn declare_variable(cx: &mut Context, resource: &mut Resource, holds_handles: bo
 
 fn create_from_variable(editor: &mut Editor, inst: Inst, resource: &Resource, global: Global) {
     let &[.., register, non_uniform] = editor.body.operands(inst) else { return };
-    let (whole, mut pointer) =
-        (editor.cx.globals[global].ty, editor.cx.global_address(global).into());
+    let (whole, address) = (editor.cx.globals[global].ty, editor.cx.global_address(global));
     let ty = crate::resource::innermost_element(editor.cx, whole);
-    if ty != whole {
-        let index = index_in_range(editor, register, resource.binding.lower_bound);
-        let pointer_type = editor.cx.pointer_to(ty, 0);
-        let element = editor.insert(Op::Gep(whole), pointer_type, &[pointer, Value::ZERO, index]);
-        editor.body[element].flags = InstFlags::INBOUNDS;
-        if non_uniform != Value::FALSE {
-            let one = Some(NodeBuilder::of_ints(editor.cx, &[1]));
-            editor.body[element].notes =
-                editor.cx.with_attachment(Notes::NONE, "dx.nonuniform", one);
+    let pointer = match ty == whole {
+        true => address.into(),
+        false => {
+            let index = index_in_range(editor, register, resource.binding.lower_bound);
+            element_address(editor, [whole, ty], address, index, non_uniform != Value::FALSE)
         }
-        pointer = element.into();
-    }
+    };
     let value = editor.insert(Op::Load, ty, &[pointer]);
     editor.body[value].set_align(4);
     editor.change(inst, Op::Dx(DxOp::CreateHandleForLib, ty), &[value.into()]);
+}
+
+/// As an instruction, a constant index into an unbounded array would count as out of bounds.
+fn element_address(
+    editor: &mut Editor,
+    [array, element]: [Type; 2],
+    address: Const,
+    index: Value,
+    non_uniform: bool,
+) -> Value {
+    let (op, ty) = (Op::Gep(array), editor.cx.pointer_to(element, 0));
+    if let Some(index) = index.as_const() {
+        let operands = [address, editor.cx.i32(0), index].into();
+        return editor
+            .cx
+            .constants
+            .intern(ty, ConstKind::Expr { op, inbounds: true, operands })
+            .into();
+    }
+    let inst = editor.insert(op, ty, &[address.into(), Value::ZERO, index]);
+    editor.body[inst].flags = InstFlags::INBOUNDS;
+    if non_uniform {
+        let one = Some(NodeBuilder::of_ints(editor.cx, &[1]));
+        editor.body[inst].notes = editor.cx.with_attachment(Notes::NONE, "dx.nonuniform", one);
+    }
+    inst.into()
 }
 
 fn index_in_range(editor: &mut Editor, register: Value, lower_bound: u32) -> Value {
