@@ -16,12 +16,13 @@ use crate::{files, header};
 const SPEED_FLAGS: [&str; 3] =
     ["-fdelayed-template-parsing", "-disable-lifetime-markers", "-relaxed-aliasing"];
 
-/// Conversions that clang warns of and DXC does not, so that `-WX` means what it does there.
-const QUIET_FLAGS: [&str; 4] = [
+/// What clang warns of and DXC does not, so that `-WX` means what it does there.
+const QUIET_FLAGS: [&str; 5] = [
     "-Wno-sign-conversion",
     "-Wno-float-conversion",
     "-Wno-implicit-int-float-conversion",
     "-Wno-double-promotion",
+    "-Wno-unknown-warning-option",
 ];
 
 const VARIABLE: &str = "DXILC_CLANG";

@@ -28,6 +28,7 @@ fn sixty_four_threads_with_small_stacks_make_the_same_bytes() {
 fn names_line_ends_and_byte_order_marks_change_nothing() {
     let saved = format!("\u{FEFF}{}", BLUR.replace('\n', "\r\n").replace("blur.hlsl", "é/b.hlsl"));
     assert_eq!(compile(&[], "C:\\Ünï\\b.ll", &saved), Ok(compile(&[], "a.ll", BLUR).unwrap()));
+    assert_eq!(compile(&[], "a.ll", &BLUR.replace('\n', "\r")), compile(&[], "a.ll", BLUR));
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::files::STANDARD;
 
 const NO_VULKAN: &str = "dxilc writes only DXIL";
 const NO_CLANG: &str = "Clang has no such mode";
+const NO_PREPROCESSING: &str = "Preprocess with clang and the header that `dxilc headers` writes";
 const NO_EDITING: &str = "dxilc does not edit containers";
 const NO_STYLES: &str = "Listings have one style";
 const NO_EXPORTS: &str = "A library exports its entry points and its export functions";
@@ -51,6 +52,11 @@ pub(crate) const FLAGS: &[Flag<Job>] = &[
     flag("-Gfp", "Only [flatten] and [branch] give drivers hints", NoEffect(None)),
     flag("-Qsource_in_debug_module", "Sources are always in the debug module", NoEffect(None)),
     flag("-Qunused-arguments", "Unused flags are never reported", NoEffect(None)),
+    flag("-ffinite-math-only", "Floats are taken to be finite unless -Gis is given", NoEffect(None)),
+    flag("-fdisable-loc-tracking", "Places are tracked only to report an error", NoEffect(None)),
+    flag("-fnew-inlining-behavior", "Every call is always inlined", NoEffect(None)),
+    flag("-enable-lifetime-markers", "There are never lifetime markers", NoEffect(None)),
+    flag("-verbose", "There is nothing more to say", NoEffect(None)),
     flag("-fdiagnostics-", "Messages have one format", NoEffect(Some("OPTION"))),
     flag("-fno-diagnostics-", "Messages have one format", NoEffect(Some("OPTION"))),
     flag("-encoding", "Text is always written as UTF-8", NoEffect(Some("NAME"))),
@@ -64,7 +70,14 @@ pub(crate) const FLAGS: &[Flag<Job>] = &[
     flag("-no-legacy-cbuf-layout", NO_CLANG, Refuse),
     flag("-ignore-line-directives", NO_CLANG, Refuse),
     flag("-enable-payload-qualifiers", NO_CLANG, Refuse),
-    flag("-P", "Preprocess with clang and the header that `dxilc headers` writes", Refuse),
+    flag("-P", NO_PREPROCESSING, Refuse),
+    flag("-fno-finite-math-only", "Use -Gis", Refuse),
+    flag("-precise-output", "Use -Gis", Refuse),
+    flag("-ftime-", "Use --time-passes", Refuse),
+    flag("-Odump", "Use --time-passes", Refuse),
+    flag("-opt-", "Passes are not chosen one by one; see `dxilc opt`", Refuse),
+    flag("-Fi", NO_PREPROCESSING, Refuse),
+    flag("-not_use_legacy_cbuf_load", NO_CLANG, Refuse),
     flag("-fcgl", "Run clang with the header that `dxilc headers` writes", Refuse),
     flag("-Zs", "Use -Zi", Refuse),
     flag("-Qpdb_in_private", "Use -Qembed_debug", Refuse),

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use dxilc_ir::{Error, Origin};
-use memchr::{memchr, memchr3, memmem, memrchr2};
+use memchr::{memchr, memchr2, memchr3, memmem, memrchr2};
 
 use super::Result;
 use crate::keywords::{byte_set, is_name_byte};
@@ -107,7 +107,7 @@ impl<'a> Cursor<'a> {
                 }
                 [b' ', ..] if rest.starts_with(b"        ") => &rest[8..],
                 [b' ' | b'\n' | b'\r' | b'\t', after @ ..] => after,
-                [b';', ..] => &rest[memchr(b'\n', rest).unwrap_or(rest.len())..],
+                [b';', ..] => &rest[memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())..],
                 [b'/', b'*', comment @ ..] => match memmem::find(comment, b"*/") {
                     Some(length) => &comment[length + 2..],
                     None => break,
