@@ -5,7 +5,7 @@ namespace hlsl {
 
 // Clang 22 is right only about columns that fill a register.
 #define _SHORT _SINCE_23(, __attribute__((deprecated( \
-  "clang 22 misplaces this type's elements in a cbuffer, and in a cast from a larger matrix"))))
+  "clang 22 misplaces this type's elements in a cbuffer, unlike clang 23"))))
 #define _MATRIX(T, name, r, c, note) typedef T name##r##x##c __attribute__((matrix_type(r, c))) note;
 #define _WIDE(T, name, r, note) _MATRIX(T, name, r, 1, ) \
   _MATRIX(T, name, r, 2, note) _MATRIX(T, name, r, 3, note) _MATRIX(T, name, r, 4, note)

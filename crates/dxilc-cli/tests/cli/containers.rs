@@ -83,3 +83,16 @@ fn a_listing_carries_the_root_signature_and_subobjects() {
         assert_eq!(folder.read("first"), folder.read("second"));
     }
 }
+
+#[test]
+#[ignore = "needs llvm-bcanalyzer-22"]
+fn the_table_of_types_has_a_pointer_to_each_function() {
+    let folder = Folder::new();
+    let container = folder.container("blur.ll");
+    let start = container.windows(4).rposition(|bytes| bytes == b"BC\xC0\xDE").unwrap();
+    folder.write("a.bc", &container[start..]);
+    let dump = crate::run(&mut folder.program("llvm-bcanalyzer-22", "-dump a.bc"), 0).stdout;
+    let dump = String::from_utf8(dump).unwrap();
+    let types = dump.split("<FUNCTION op0=").skip(1).filter_map(|rest| rest.split(' ').next());
+    assert!(types.inspect(|ty| assert_has(&dump, &format!("<POINTER op0={ty} "))).count() > 3);
+}

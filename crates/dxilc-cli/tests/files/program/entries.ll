@@ -65,3 +65,23 @@ target triple = "dxil-pc-shadermodel6.7-compute"
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" "hlsl.wavesize"="8,32,0" {
   ret void
 }
+
+;--- a module names its producer, since a driver crashes without that
+; RUN: dxilc %s
+; CHECK: !llvm.ident = !{[[NAME:!\d+]]}
+; CHECK: [[NAME]] = !{!"dxilc
+target triple = "dxil-pc-shadermodel6.0-compute"
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  ret void
+}
+
+;--- a resource that comes from no binding
+; RUN: not dxilc %s
+; CHECK: :8:3: error: this resource is not initialized from any binding
+target triple = "dxil-pc-shadermodel6.0-compute"
+@buffer = internal global target("dx.RawBuffer", i32, 1, 0) poison
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  %buffer = load target("dx.RawBuffer", i32, 1, 0), ptr @buffer
+  call void @llvm.dx.resource.store.rawbuffer(target("dx.RawBuffer", i32, 1, 0) %buffer, i32 0, i32 0, i32 1)
+  ret void
+}

@@ -1,6 +1,7 @@
 //! The table of types.
 
 use dxilc_ir::{Error, Result, Str, Type, TypeData};
+use rustc_hash::FxHashSet;
 
 use super::Writer;
 use crate::bitcode::{block, type_record};
@@ -12,7 +13,8 @@ impl Writer<'_> {
         let names = self.define_text(type_record::NAME, false);
         let [function, named] = [type_record::FUNCTION, type_record::STRUCT]
             .map(|code| self.out.define(&[Literal(code.into()), Fixed(1), Array, self.type_field]));
-        self.out.record(type_record::COUNT, &[self.ids.types.len() as u64]);
+        let addresses = self.unlisted_addresses();
+        self.out.record(type_record::COUNT, &[(self.ids.types.len() + addresses.len()) as u64]);
         for &ty in &self.ids.types {
             if let TypeData::Struct { name, .. } | TypeData::Opaque(name) = self.cx.types[ty]
                 && name != Str::EMPTY
@@ -25,8 +27,24 @@ impl Writer<'_> {
                 code => self.emit(code),
             }
         }
+        addresses.iter().for_each(|pointer| self.out.record(type_record::POINTER, pointer));
         self.out.leave();
         Ok(())
+    }
+
+    /// The pointee and the address space of each symbol whose address has no type in the table.
+    /// LLVM lists them all, and vkd3d-shader refuses a module without them.
+    fn unlisted_addresses(&self) -> Vec<[u64; 2]> {
+        let (cx, ids) = (self.cx, self.ids);
+        let record = |(pointee, space): (Type, u32)| [ids.ty(pointee), space.into()];
+        let listed = ids.types.iter().filter_map(|&ty| match cx.types[ty] {
+            TypeData::Pointer { space, pointee } => Some(record((pointee?, space))),
+            _ => None,
+        });
+        let mut listed: FxHashSet<_> = listed.collect();
+        let variables = cx.globals.values().filter(|it| !it.removed).map(|it| (it.ty, it.space));
+        let functions = cx.functions.values().filter(|it| !it.removed).map(|it| (it.ty, 0));
+        variables.chain(functions).map(record).filter(|&it| listed.insert(it)).collect()
     }
 
     /// Fills the record; returns its code.
