@@ -48,7 +48,7 @@ pub struct Outcome {
 }
 
 /// Instructions that a group may run, each counted once for all its active threads.
-const FUEL: u64 = 300_000;
+const FUEL: u64 = 3_000_000;
 
 /// Runs the module's entry point. Different seeds give different noise.
 pub fn interpret(module: &Module, buffers: &Buffers, noise_seed: u64) -> Result<Outcome> {
