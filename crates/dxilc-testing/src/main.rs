@@ -93,6 +93,9 @@ fn shader(seed: u64) -> String {
 }
 
 fn check_file(file: &str) -> Result {
+    if file.ends_with(".wgsl") {
+        return Ok(check_wgsl(&fs::read_to_string(file)?).map_err(|it| it.to_string())?);
+    }
     check(&fs::read(file)?)?;
     Ok(())
 }
