@@ -77,7 +77,7 @@ class Steps:
                 raise StepError("validate", self._first_error_of(verdict.messages) or "refused")
 
     def execute(self, case: Case, containers: Sequence[Path]) -> None:
-        """Run a compute shader or draw with a pair, and check the outcome in every way that the case provides."""
+        """Run or draw with the containers, and make every check that the case provides."""
         if case.check == Check.NOTHING:
             raise StepError("execute", "unsupported: the case has no expected values")
         pipeline = self.directory / "pipeline.yaml"

@@ -77,7 +77,8 @@ class Element:
         indices = ", ".join(f"i32 {self.index + row}" for row in range(self.rows))
         return (
             f'!{{i32 {number}, !"{self.name}", i32 {TYPES[self.scalar][1]}, i32 0, !{{{indices}}}, '
-            f"i32 {self.mode}, i32 {self.rows}, i8 {self.columns}, i32 -1, i8 -1, i8 0, i8 0, i32 0}}"
+            f"i32 {self.mode}, i32 {self.rows}, i8 {self.columns}, "
+            "i32 -1, i8 -1, i8 0, i8 0, i32 0}"
         )
 
 

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use dxilc::wgsl::{Shader, parse_wgsl};
 use hassle_rs::{Dxc, DxcCompiler, DxcLibrary, DxcOperationResult, Dxil};
 use naga::back::{hlsl, pipeline_constants};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::Job;
 
@@ -53,8 +53,8 @@ pub(crate) fn dxv(job: &Job) -> Result<()> {
 
 /// The HLSL for one entry point alone, as wgpu asks for it, and that entry point's name in it.
 fn wgsl_to_hlsl(wgsl: &str, entry: &str) -> Result<(String, String)> {
-    let module = naga::front::wgsl::parse_str(wgsl)?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
+    // This is naga's parser and validator, with the directives that some shaders lack.
+    let Shader { module, info, .. } = parse_wgsl(wgsl)?;
     let found = module.entry_points.iter().find(|point| point.name == entry);
     let stage = found.context("no such entry point")?.stage;
     let (module, info) = pipeline_constants::process_overrides(

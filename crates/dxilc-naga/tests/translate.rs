@@ -151,6 +151,43 @@ fn zeroing_takes_as_little_code_for_a_large_array_as_for_a_small_one() {
 }
 
 #[test]
+fn large_values_are_copied_by_loops_or_not_at_all() {
+    let text = |length, body| {
+        let declarations = format!(
+            "alias Rows = array<vec3u, {length}>;
+             @group(0) @binding(1) var<storage> given: Rows;
+             @group(0) @binding(2) var<storage, read_write> kept: Rows;
+             fn pick(rows: Rows) -> u32 {{ return rows[words[0]].x; }}"
+        );
+        ir(&compute(&declarations, body), &Options::default())
+    };
+    let copies = "let old = kept; kept = Rows(); words[0] = pick(old);";
+    assert_eq!(text(100, copies).lines().count(), text(100_000, copies).lines().count());
+    assert!(text(100, copies).contains("alloca"));
+    assert!(!text(100, "let rows = given; kept = rows; words[0] = pick(rows);").contains("alloca"));
+}
+
+#[test]
+fn the_bias_of_a_sample_is_clamped() {
+    let source =
+        "@group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler;
+        @fragment fn main(@location(0) p: vec3f) -> @location(0) vec4f {
+            return textureSampleBias(t, s, p.xy, p.z);
+        }";
+    let text = ir(source, &Options::default());
+    assert!(text.contains("float -1.600000e+01") && text.contains("llvm.minnum"), "{text}");
+}
+
+#[test]
+fn inputs_that_direct3d_lacks_are_refused_by_name() {
+    let wide = "@fragment fn main(@location(0) @interpolate(flat) id: u64) {}";
+    assert_eq!(refusal(wide, &Options::default()).0, "64-bit inputs and outputs are not supported");
+    let draw = "enable draw_index;
+        @vertex fn main(@builtin(draw_index) i: u32) -> @builtin(position) vec4f { return vec4f(); }";
+    assert_eq!(refusal(draw, &Options::default()).0, "Direct3D has no built-in input `DrawIndex`");
+}
+
+#[test]
 fn wgpus_controls_decide_the_registers() {
     let source = "
         @group(0) @binding(0) var<storage, read_write> out: vec4f;
@@ -269,31 +306,57 @@ fn ray_queries_and_mesh_shaders_are_refused_by_name() {
     assert_eq!(refusal(task, &Options::default()).0, "mesh and task shaders are not supported");
 }
 
-#[test]
-fn spirv_is_read() {
-    const MAIN: u32 = u32::from_le_bytes(*b"main");
-    let instructions: [(u32, &[u32]); 10] = [
+/// A compute shader of 4 by 2 threads, with the ids 5 to 19 free for its declarations and code.
+fn spirv(declarations: &[(u32, &[u32])], code: &[(u32, &[u32])]) -> Vec<u8> {
+    let text = |text: &[u8; 4]| u32::from_le_bytes(*text);
+    let import = [20, text(b"GLSL"), text(b".std"), text(b".450"), 0];
+    let entry = [5, 1, text(b"main"), 0];
+    let start: [(u32, &[u32]); 7] = [
         (17, &[1]),              // OpCapability Shader
+        (11, &import),           // OpExtInstImport
         (14, &[0, 1]),           // OpMemoryModel Logical GLSL450
-        (15, &[5, 1, MAIN, 0]),  // OpEntryPoint GLCompute
+        (15, &entry),            // OpEntryPoint GLCompute
         (16, &[1, 17, 4, 2, 1]), // OpExecutionMode LocalSize
         (19, &[2]),              // OpTypeVoid
         (33, &[3, 2]),           // OpTypeFunction
-        (54, &[2, 1, 0, 3]),     // OpFunction
-        (248, &[4]),             // OpLabel
-        (253, &[]),              // OpReturn
-        (56, &[]),               // OpFunctionEnd
     ];
-    let mut words = vec![0x0723_0203, 0x0001_0000, 0, 5, 0];
-    for (code, operands) in instructions {
-        words.push((operands.len() as u32 + 1) << 16 | code);
+    let open: [(u32, &[u32]); 2] = [(54, &[2, 1, 0, 3]), (248, &[4])]; // OpFunction, OpLabel
+    let close: [(u32, &[u32]); 2] = [(253, &[]), (56, &[])]; // OpReturn, OpFunctionEnd
+    let mut words = vec![0x0723_0203, 0x0001_0000, 0, 21, 0];
+    for (opcode, operands) in [&start, declarations, &open, code, &close].concat() {
+        words.push((operands.len() as u32 + 1) << 16 | opcode);
         words.extend(operands);
     }
-    let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+    words.into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
+#[test]
+fn spirv_is_read() {
+    // OpTypeFloat, OpTypeStruct and OpConstant, for a call of ModfStruct.
+    let bytes =
+        spirv(&[(22, &[5, 32]), (30, &[6, 5, 5]), (43, &[5, 7, 0])], &[(12, &[6, 8, 20, 36, 7])]);
     let module =
         parse_spirv(&bytes).unwrap().translate(&Options::default(), &Limits::default()).unwrap();
-    assert!(dxilc_llvm::print(&module).contains("\"4,2,1\""));
+    let text = dxilc_llvm::print(&module);
+    assert!(text.contains("\"4,2,1\"") && text.contains("llvm.trunc"), "{text}");
     assert!(parse_spirv(&bytes[..bytes.len() - 8]).is_err());
+}
+
+#[test]
+fn combined_samplers_are_refused_by_name() {
+    let declarations: [(u32, &[u32]); 7] = [
+        (22, &[5, 32]),                  // OpTypeFloat
+        (23, &[6, 5, 4]),                // OpTypeVector
+        (25, &[7, 5, 1, 0, 0, 0, 1, 0]), // OpTypeImage
+        (27, &[8, 7]),                   // OpTypeSampledImage
+        (32, &[9, 0, 8]),                // OpTypePointer
+        (59, &[9, 10, 0]),               // OpVariable
+        (46, &[6, 11]),                  // OpConstantNull
+    ];
+    // OpLoad and OpImageSampleImplicitLod
+    let bytes = spirv(&declarations, &[(61, &[8, 12, 10]), (87, &[6, 13, 12, 11])]);
+    let message = parse_spirv(&bytes).unwrap_err().message;
+    assert_eq!(&*message, "combined textures and samplers are not supported");
 }
 
 #[test]
