@@ -56,7 +56,8 @@ impl Reader<'_> {
             Entry::Block(block::CONSTANTS) if code.insts.is_empty() => reader.constants(),
             Entry::Block(block::METADATA) => reader.metadata_block(block::METADATA),
             Entry::Block(block::ATTACHMENTS) => reader.attachments(func, &mut code),
-            Entry::Block(block::NAMES) if reader.options.verbatim => {
+            // Microsoft's validator refuses DXIL whose names lead nowhere.
+            Entry::Block(block::NAMES) if reader.options.verbatim || reader.cx.typed_pointers => {
                 reader.local_names(&mut code.body)
             }
             _ => reader.skip_block(),
