@@ -11,7 +11,7 @@ pub struct Limits {
     pub nesting: usize,
     /// Bits in an integer type.
     pub integer_bits: usize,
-    /// Bytes in a local, static or groupshared variable.
+    /// Bytes in a local, static or groupshared variable, and in all that stay in memory.
     pub object_bytes: usize,
     /// Scalars in one vector or aggregate value.
     pub value_scalars: usize,

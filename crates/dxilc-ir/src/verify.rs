@@ -78,7 +78,8 @@ fn is_storable(cx: &Context, ty: Type) -> bool {
 }
 
 fn check_constants(cx: &Context, limits: &Limits) -> Result<()> {
-    let mut depths: SecondaryMap<Const, u32> = SecondaryMap::new();
+    // Bitcode can share parts, so that each level of a constant doubles its scalars.
+    let mut extents: SecondaryMap<Const, (u32, u32)> = SecondaryMap::with_default((0, 1));
     let no_code = Body::default();
     for (constant, data) in cx.constants.iter() {
         let bits = cx.types.bits(data.ty);
@@ -105,9 +106,15 @@ fn check_constants(cx: &Context, limits: &Limits) -> Result<()> {
         if !sound {
             return Err(Error::unlocated("a constant does not fit its type"));
         }
-        if let Some(deepest) = parts.iter().map(|&part| depths[part]).max() {
-            depths[constant] = deepest + 1;
+        let join = |a: (u32, u32), b: (u32, u32)| (a.0.max(b.0), a.1.saturating_add(b.1));
+        if let Some((deepest, scalars)) = parts.iter().map(|&part| extents[part]).reduce(join) {
+            extents[constant] = (deepest + 1, scalars);
             Limits::check(deepest as usize, limits.nesting, "nesting", Origin::default())?;
+            let (limit, name) = match data.kind {
+                ConstKind::Expr { .. } => (limits.value_scalars, "value_scalars"),
+                _ => (limits.object_bytes, "object_bytes"),
+            };
+            Limits::check(scalars as usize, limit, name, Origin::default())?;
         }
     }
     Ok(())

@@ -171,14 +171,12 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Reports the first refusal, or that the function has grown too large.
+    /// Reports that the function has grown too large, or else the first refusal.
     #[inline]
     pub(crate) fn check(&mut self) -> Result<()> {
-        if let Some(refusal) = self.refusal.take() {
-            return Err(refusal);
-        }
         let limit = self.target.limits.instructions;
-        Limits::check(self.body.inst_count(), limit, "instructions", self.origin)
+        Limits::check(self.body.inst_count(), limit, "instructions", self.origin)?;
+        self.refusal.take().map_or(Ok(()), Err)
     }
 
     /// Whether a long expansion should stop, since [`Self::check`] will fail.

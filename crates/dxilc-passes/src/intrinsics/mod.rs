@@ -186,7 +186,10 @@ fn apply(ed: &mut Editor, rule: Rule, call: &mut Call) -> Values {
     let row = |lane| (0..arguments.len()).map(|argument| at(argument, lane)).collect::<Values>();
     match rule {
         Rule::Ignore => call.results.iter().map(|&ty| ed.poison(ty)).collect(),
-        Rule::Unary(expand) => lanes.map(|it| expand(ed, at(0, it))).collect(),
+        // One lane of a wide integer can take thousands of instructions.
+        Rule::Unary(expand) => {
+            lanes.map_while(|it| (!ed.is_doomed()).then(|| expand(ed, at(0, it)))).collect()
+        }
         Rule::Binary(expand) => lanes.map(|it| expand(ed, at(0, it), at(1, it))).collect(),
         Rule::Ternary(expand) => {
             lanes.map(|it| expand(ed, at(0, it), at(1, it), at(2, it))).collect()

@@ -20,6 +20,8 @@ pub(crate) struct Objects {
     locals: Vec<Inst>,
     pub(super) moves: Vec<Move>,
     next_address: u32,
+    /// Of the objects that have their arrays.
+    total_bytes: usize,
 }
 
 fn key(root: Value, function: u32) -> (Value, u32) {
@@ -91,7 +93,7 @@ impl Objects {
     fn array(&mut self, ed: &mut Editor, address: &Address) -> Option<Array> {
         let object = self.all.get_mut(&key(address.root, self.current))?;
         if object.arrays.is_empty() {
-            object.arrays = plan(ed, address.root, object, &mut self.locals);
+            object.arrays = plan(ed, address.root, object, &mut self.locals, &mut self.total_bytes);
             let unchanged = object.arrays.iter().filter(|it| it.element == it.unit);
             self.moves.extend(unchanged.filter(|_| !ed.body.trace.marks.is_empty()).filter_map(
                 |it| {

@@ -45,6 +45,7 @@ pub(super) fn plan(
     root: Value,
     object: &mut Object,
     locals: &mut Vec<Inst>,
+    total_bytes: &mut usize,
 ) -> Vec<Array> {
     let global = ed.global(root).map(|global| ed.cx.globals[global].clone());
     let is_parameter = matches!(ed.definition(root), Some((Op::Param(_), _)));
@@ -59,7 +60,8 @@ pub(super) fn plan(
         let name = &ed.cx.strings[global.name];
         ed.refuse(Type::I32, format!("the variable `{name}` is declared, but not defined"));
     }
-    if !ed.is_within(size as usize, ed.target.limits.object_bytes, "object_bytes") {
+    *total_bytes = total_bytes.saturating_add(size as usize);
+    if !ed.is_within(*total_bytes, ed.target.limits.object_bytes, "object_bytes") {
         return Vec::new();
     }
     let step = if object.step == 0 { size } else { object.step };

@@ -1,6 +1,7 @@
 //! Past a limit, the refusal is quick and names it.
 
-use dxilc::{Limits, Options};
+use dxilc::{Compiler, Limits, Options};
+use dxilc_ir::{BinaryOp, ConstKind, Module, Op, Type};
 
 use crate::shapes::{call_tree, compile, indexed_local, nest, repeat, shader};
 
@@ -63,6 +64,16 @@ fn tiny_files_that_ask_for_much_are_refused_by_name() {
                 &indexed_local("[8 x i32]", "store %t60 zeroinitializer, ptr %p"),
             ),
         ),
+        (
+            "`object_bytes`",
+            shader(
+                "",
+                &(repeat(
+                    1000,
+                    "%p# = alloca [4000000 x i32] \n %q# = getelementptr i32, ptr %p#, i32 %thread \n store i32 %zero, ptr %q# \n %v# = load i32, ptr %p# \n call void @put(i32 %v#)",
+                ) + zero),
+            ),
+        ),
         ("`instructions`", shader(&call_tree(60, twice), "%x = call i32 @f60(i32 %thread)")),
         (
             "recurs",
@@ -96,6 +107,33 @@ fn limits_can_be_set() {
             compile(&text, Options { limits, ..Options::default() }).err().map(|it| it.message);
         assert!(message.as_ref().is_some_and(|it| it.contains(name)), "{name}: {message:?}");
     }
+}
+
+#[test]
+fn one_instruction_cannot_grow_far_past_the_limit() {
+    let ty = "<65536 x i4096>";
+    let code = format!(
+        "%wide = zext i32 %thread to i4096
+        %first = insertelement {ty} poison, i4096 %wide, i32 0
+        %all = shufflevector {ty} %first, {ty} poison, <65536 x i32> zeroinitializer
+        %swapped = call {ty} @llvm.bswap({ty} %all)
+        %x = add i32 0, 0"
+    );
+    let limits = Limits { instructions: 300_000, ..Limits::default() };
+    let text = shader(&format!("declare {ty} @llvm.bswap({ty})"), &code);
+    let refusal = compile(&text, Options { limits, ..Options::default() }).unwrap_err();
+    assert!(refusal.message.contains("`instructions`"), "{}", refusal.message);
+}
+
+#[test]
+fn a_constant_that_shares_its_parts_counts_each_use() {
+    let mut module = Module::default();
+    (0..100).fold(module.cx.i32(1), |half, _| {
+        let (op, operands) = (Op::Binary(BinaryOp::Add), [half, half].into());
+        module.cx.constants.intern(Type::I32, ConstKind::Expr { op, inbounds: false, operands })
+    });
+    let refusal = Compiler::default().compile_module(module).unwrap_err();
+    assert!(refusal.message.contains("`value_scalars`"), "{}", refusal.message);
 }
 
 /// Runs the refusals again in a process with little memory and time.
