@@ -1,4 +1,5 @@
-// Arithmetic, bit and geometric intrinsics.
+// Arithmetic, bit and geometric intrinsics. dxilc leaves out those that a shader does not name:
+// one that starts with a macro has its name on that line, and indents any further lines.
 
 // DXC lets a global variable have the name of an intrinsic, which clang would find ambiguous.
 // The likely names are therefore taken only where they are called.
@@ -27,10 +28,24 @@ _ALIAS(__builtin_hlsl_elementwise_splitdouble) void splitdouble(_D, out _U, out 
 namespace hlsl {
 
 #define _ELEMENTWISE(name) _MAP1(_narrow, name, __builtin_elementwise_##name(_X))
-_ELEMENTWISE(acos) _ELEMENTWISE(asin) _ELEMENTWISE(atan) _ELEMENTWISE(ceil) _ELEMENTWISE(cos)
-_ELEMENTWISE(cosh) _ELEMENTWISE(exp) _ELEMENTWISE(exp2) _ELEMENTWISE(floor) _ELEMENTWISE(log)
-_ELEMENTWISE(log10) _ELEMENTWISE(log2) _ELEMENTWISE(sin) _ELEMENTWISE(sinh) _ELEMENTWISE(sqrt)
-_ELEMENTWISE(tan) _ELEMENTWISE(tanh) _ELEMENTWISE(trunc)
+_ELEMENTWISE(acos)
+_ELEMENTWISE(asin)
+_ELEMENTWISE(atan)
+_ELEMENTWISE(ceil)
+_ELEMENTWISE(cos)
+_ELEMENTWISE(cosh)
+_ELEMENTWISE(exp)
+_ELEMENTWISE(exp2)
+_ELEMENTWISE(floor)
+_ELEMENTWISE(log)
+_ELEMENTWISE(log10)
+_ELEMENTWISE(log2)
+_ELEMENTWISE(sin)
+_ELEMENTWISE(sinh)
+_ELEMENTWISE(sqrt)
+_ELEMENTWISE(tan)
+_ELEMENTWISE(tanh)
+_ELEMENTWISE(trunc)
 
 _MAP1(_narrow, degrees, __builtin_hlsl_elementwise_degrees(_X))
 _MAP1(_narrow, frac, __builtin_hlsl_elementwise_frac(_X))

@@ -1,5 +1,6 @@
 //! `hlsl.h`. Parsing all of it is a third of clang's time, so a shader gets only the parts it names.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 
 use memchr::memmem;
@@ -16,10 +17,13 @@ const fn part(text: &'static str, clues: &'static [&'static str]) -> Part {
     Part { text, clues }
 }
 
+/// Every shader needs some of this part, but few need much of it.
+const MATH: &str = include_str!("../header/math.h");
+
 const PARTS: &[Part] = &[
     part(include_str!("../header/types.h"), &[]),
     part(include_str!("../header/dialect.h"), &[]),
-    part(include_str!("../header/math.h"), &[]),
+    part(MATH, &[]),
     part(include_str!("../header/memory.h"), &[]),
     part(
         include_str!("../header/matrices.h"),
@@ -50,7 +54,7 @@ const PARTS: &[Part] = &[
 const HIDING: &[&str] = &["include", "imacros", "##"];
 
 pub(crate) fn whole() -> String {
-    join(|_| true)
+    PARTS.iter().map(|part| part.text).collect::<Vec<_>>().join("\n")
 }
 
 /// The parts that a source, compiled with `flags`, can need.
@@ -59,10 +63,37 @@ pub(crate) fn for_source(source: &[u8], flags: &[OsString]) -> String {
     let mentions = |words: &[&str]| {
         words.iter().any(|word| texts().any(|text| memmem::find(text, word.as_bytes()).is_some()))
     };
-    let hidden = mentions(HIDING);
-    join(|part| hidden || part.clues.is_empty() || mentions(part.clues))
+    if mentions(HIDING) {
+        return whole();
+    }
+    let needed = PARTS.iter().filter(|part| part.clues.is_empty() || mentions(part.clues));
+    let parts: Vec<&str> = needed.map(|part| part.text).collect();
+    let later = parts.iter().skip_while(|&&text| text != MATH).skip(1).map(|text| text.as_bytes());
+    let math = named_functions(texts().chain(later).flat_map(words).collect());
+    let trimmed = parts.iter().map(|&text| if text == MATH { &math } else { text });
+    trimmed.collect::<Vec<_>>().join("\n")
 }
 
-fn join(wanted: impl Fn(&Part) -> bool) -> String {
-    PARTS.iter().filter(|part| wanted(part)).map(|part| part.text).collect::<Vec<_>>().join("\n")
+/// [`MATH`] with only the functions that `names` lead to. Lines keep their numbers.
+fn named_functions(mut names: HashSet<&[u8]>) -> String {
+    let lines: Vec<&str> = MATH.lines().collect();
+    let mut kept = Vec::new();
+    let continues =
+        |line: &&str, next: &&str| line.ends_with('>') || next.starts_with(' ') || *next == "}";
+    // A function can only call those above it.
+    for item in lines.chunk_by(continues).rev() {
+        let ends =
+            item[0].split_inclusive(['(', ',', ')']).filter_map(|it| words(it.as_bytes()).last());
+        let mut own = ends.filter(|word| word[0].is_ascii_alphabetic());
+        let is_needed = !item[0].starts_with('_') || own.any(|name| names.contains(name));
+        if is_needed && !item[0].starts_with("//") {
+            names.extend(item.iter().flat_map(|line| words(line.as_bytes())));
+        }
+        kept.extend(item.iter().rev().map(|&line| if is_needed { line } else { "" }));
+    }
+    kept.into_iter().rev().flat_map(|line| [line, "\n"]).collect()
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_').filter(|it| !it.is_empty())
 }
