@@ -182,9 +182,8 @@ def _gist(result: Result) -> str:
 def _listing(dxc: Dxc, container: bytes) -> bytes:
     """DXC's listing, less a doubled word and semicolon, and calling conventions."""
     text = require(dxc.disassemble(container), "DXC").rstrip(b"\0")
-    for quirk, plain in (b"signature signature", b"signature"), (b";; ", b";  "), (b"fastcc ", b""):
-        text = text.replace(quirk, plain)
-    return text
+    text = re.sub(rb";;(?= *; Offset)", b"; ", text)
+    return text.replace(b"signature signature", b"signature").replace(b" fastcc ", b" ")
 
 
 def _require_same(what: str, ours: bytes, theirs: bytes) -> None:

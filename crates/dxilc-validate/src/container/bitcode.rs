@@ -1,7 +1,8 @@
 //! What LLVM 3.7 demands of the things that a compile always writes right.
 
 use dxilc_dxil::{LEGACY_LAYOUT, NATIVE_LAYOUT, is_sound_attribute};
-use dxilc_ir::{Block, Context, Func, Function, Linkage};
+use dxilc_ir::{Block, Context, Func, Function, Linkage, MdData};
+use rustc_hash::FxHashSet;
 
 use crate::Rule;
 use crate::checker::{Checker, Subject};
@@ -11,6 +12,7 @@ pub(super) fn check(checker: &Checker) {
     let cx = checker.cx;
     let is_layout = is_data_layout(&cx.strings[cx.data_layout]);
     checker.at(Place::Module).require_that(is_layout, Rule::BitcodeValid, "see the data layout");
+    check_named_metadata(&checker.at(Place::Module), cx);
     for (global, variable) in cx.globals.iter() {
         let is_defined = variable.initializer.is_some();
         check_linkage(&checker.at(Place::Global(global)), variable.linkage, is_defined);
@@ -20,6 +22,32 @@ pub(super) fn check(checker: &Checker) {
         check_linkage(subject, function.linkage, checker.module.is_defined(func));
         check_attributes(subject, cx, function);
         check_phis(checker, func);
+    }
+}
+
+fn check_named_metadata(subject: &Subject, cx: &Context) {
+    const REQUIRE: u64 = 3;
+    for &node in cx.named_metadata("llvm.ident") {
+        let is_text =
+            matches!(*cx.metadata.operands(node), [Some(it)] if cx.md_as_str(it).is_some());
+        subject.require_that(is_text, Rule::BitcodeValid, "see `llvm.ident`");
+    }
+    let mut keys = FxHashSet::default();
+    for &flag in cx.named_metadata("llvm.module.flags") {
+        let is_sound = match *cx.metadata.operands(flag) {
+            [Some(behaviour), Some(key), value] => {
+                let is_node =
+                    value.is_some_and(|it| matches!(cx.metadata[it], MdData::Node { .. }));
+                match (cx.md_as_bits(behaviour), cx.md_as_str(key)) {
+                    (Some(1 | 2 | 4), Some(key)) => keys.insert(key),
+                    (Some(5 | 6), Some(key)) => is_node && keys.insert(key),
+                    (Some(REQUIRE), Some(_)) => is_node,
+                    _ => false,
+                }
+            }
+            _ => false,
+        };
+        subject.require_that(is_sound, Rule::BitcodeValid, "see `llvm.module.flags`");
     }
 }
 

@@ -102,6 +102,11 @@ exit:
 ;; Meta.FlagsUsage: ret void => %wide = zext i32 %i to i64 \n ret void
 ;; Meta.ForceCaseOnSwitch: hints", i32 1 => hints", i32 5
 ;; Meta.InvalidControlFlowHint: hints", i32 1 => hints", i32 3
+;; Bitcode.Valid: !0 = => !llvm.ident = !{!0} \n !0 =
+;; Bitcode.Valid: !0 = => !llvm.module.flags = !{!0} \n !0 =
+;; Bitcode.Valid: !0 = => !llvm.module.flags = !{!30} \n !30 = !{i32 7, !"a", i32 1} \n !0 =
+;; Bitcode.Valid: !0 = => !llvm.module.flags = !{!30, !30} \n !30 = !{i32 1, !"a", i32 1} \n !0 =
+;; valid: !0 = => !llvm.module.flags = !{!30} \n !30 = !{i32 1, !"a", i32 1} \n !0 =
 ;; Meta.Known: !0 = => !dx.other = !{!0} \n !0 =
 ;; Meta.Used: %entry.at, align 4 => %entry.at, align 4, !invariant.load !{}
 ;; Meta.VersionSupported: !{i32 1, i32 8} => !{i32 2, i32 0}
