@@ -5,6 +5,7 @@ use dxilc_spec::DxOp;
 
 use super::Call;
 use super::wide::shift;
+use crate::Level;
 use crate::edit::{Editor, Values};
 
 impl Editor<'_> {
@@ -126,8 +127,10 @@ pub(super) fn order(ed: &mut Editor, call: &Call, greater: IntPredicate) -> Valu
     lanes.map(lane).collect()
 }
 
+/// LLVM's lowering pass gives `UAddc`. A shader does without: that is shorter, and dxil-spirv
+/// turns the op into invalid SPIR-V.
 pub(super) fn add_unsigned(ed: &mut Editor, operands: &[Value]) -> [Value; 2] {
-    if ed.ty(operands[0]) == Type::I32 {
+    if ed.ty(operands[0]) == Type::I32 && ed.target.level == Level::Fragment {
         let both = ed.op(DxOp::UAddc, operands);
         return [ed.field(both, 0), ed.field(both, 1)];
     }
