@@ -117,7 +117,7 @@ _OF1(_floats) void clip(_A _a) { __builtin_hlsl_elementwise_clip(_X); }
 template <class _C, class _A, class _B,
           int _F = __form::_join(__form::_bools(_FORM(_C)), _FORM2(_A, _B))>
 _INLINE _TYPE(_F) select(_C _c, _A _a, _B _b) {
-  return (_TYPE(_F))__clang::select((_LANES(_bools))(_RESULT(_bools))_c, _X, _Y);
+  return (_TYPE(_F))__clang::select(_AS(__form::_bools(_F), _C, _c), _X, _Y);
 }
 
 template <class _T, int = 1 / __is_class(_T)> _INLINE _T select(bool _c, _T _a, _T _b) {

@@ -191,10 +191,12 @@ template <class _T, int _R, int _C> _INLINE vector<_T, _R * _C> _unrolled(matrix
 #endif
 
 // An argument in the common form, flat; and a flat result in the shape of that form.
-#define _IN(value) ((_FLAT(_F))_ROWS((_TYPE(_F))value))
-#define _X _IN(_a)
-#define _Y _IN(_b)
-#define _Z _IN(_c)
+// A scalar goes there directly, as clang would fill a matrix with it unconverted.
+#define _AS(form, T, value) \
+  ((_FLAT(form))_ROWS((_TYPE((_FORM(T) < 256 ? _FORM(T) : form)))value))
+#define _X _AS(_F, _A, _a)
+#define _Y _AS(_F, _B, _b)
+#define _Z _AS(_F, _C, _c)
 #define _RESULT(kind) _TYPE(__form::kind(_F))
 #define _LANES(kind) _FLAT(__form::kind(_F))
 
