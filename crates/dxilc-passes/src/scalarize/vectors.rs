@@ -120,7 +120,8 @@ impl Scalarizer<'_> {
 
     /// The scalars of a large value that nothing else reads, to be changed in place.
     fn take_over(&mut self, ed: &Editor, whole: Value) -> Option<Span> {
-        let inst = whole.as_inst()?;
+        // A phi's scalars are read once more, to fill in their operands.
+        let inst = whole.as_inst().filter(|&it| ed.body[it].op != Op::Phi)?;
         let span = self.spans[inst].filter(|span| span.len >= LARGE)?;
         let counts = self.use_counts.get_or_insert_with(|| ed.body.use_counts());
         (counts[inst] == 1).then_some(span)
