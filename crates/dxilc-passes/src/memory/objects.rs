@@ -9,6 +9,9 @@ use super::storage::{Object, Use, plan};
 use crate::edit::{Address, Census, Editor, gcd};
 use crate::trace::Move;
 
+/// Where resources seem to lie, apart from `null` and from all variables.
+const FIRST_RESOURCE_ADDRESS: u32 = 1 << 30;
+
 /// First [`Self::survey`] each function, then lower each.
 #[derive(Default)]
 pub(crate) struct Objects {
@@ -151,7 +154,7 @@ impl Objects {
         let offset = ed.offset_in(&address, 1);
         if let Some((Op::ElementPointer, &[handle, index, ..])) = ed.definition(address.root) {
             let stride = ed.shape_of(handle).contents.map_or(1, |it| ed.size(it));
-            return build!(ed, (add (mul index stride) offset));
+            return build!(ed, (add (add (mul index stride) offset) FIRST_RESOURCE_ADDRESS));
         }
         let Some(ty) = ed.object_type(address.root) else { return offset };
         let object = self.all.entry(key(address.root, self.current)).or_default();
