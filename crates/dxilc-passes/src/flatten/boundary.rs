@@ -102,6 +102,62 @@ fn is_only_read(ed: &Editor, pointer: Inst) -> bool {
     })
 }
 
+/// A callee reads a `byval` argument in place, so this copies each one that could change meanwhile.
+pub(super) fn copy_shared_values(ed: &mut Editor) -> Result<()> {
+    let passed = |ed: &Editor, call: Inst, index: usize| match ed.body[call].op {
+        Op::Call(callee) if ed.is_reference(ed.ty(ed.body.operands(call)[index])) => {
+            by_value(ed, callee, index)
+        }
+        _ => None,
+    };
+    let passes_any =
+        |call| (0..ed.body.operands(call).len()).any(|it| passed(ed, call, it).is_some());
+    if !ed.body.insts().filter(|&it| matches!(ed.body[it].op, Op::Call(_))).any(passes_any) {
+        return Ok(());
+    }
+    let is_private = private_pointers(ed);
+    ed.rewrite_all(|ed, inst| {
+        for index in 0..ed.body.operands(inst).len() {
+            let pointer = ed.body.operands(inst)[index];
+            if let Some(ty) = passed(ed, inst, index).filter(|_| !is_private(pointer)) {
+                let (local, bytes) = (ed.create_local(ty), ed.size(ty));
+                let fill = copy(ed, local.into(), pointer, bytes);
+                ed.keep(local);
+                ed.keep(fill);
+                ed.body.operands_mut(inst)[index] = local.into();
+            }
+        }
+        ed.keep(inst);
+    })
+}
+
+/// Tells whether a pointer leads into a local whose address no other function can get.
+fn private_pointers(ed: &Editor) -> impl Fn(Value) -> bool + use<> {
+    let mut locals = SecondaryMap::<Inst, Option<Inst>>::new();
+    for inst in ed.body.insts() {
+        locals[inst] = match ed.body[inst].op {
+            Op::Alloca(_) => Some(inst),
+            Op::Gep(_) => ed.body.operands(inst)[0].as_inst().and_then(|base| locals[base]),
+            _ => None,
+        };
+    }
+    let mut escapes = SecondaryMap::<Inst, bool>::new();
+    for inst in ed.body.insts() {
+        for (index, operand) in ed.body.operands(inst).iter().enumerate() {
+            let Some(local) = operand.as_inst().and_then(|it| locals[it]) else { continue };
+            escapes[local] |= match ed.body[inst].op {
+                Op::Load | Op::Store => index > 0,
+                Op::Call(callee) if ed.cx.function_name(callee).starts_with("llvm.") => {
+                    ed.body[inst].ty != Type::VOID
+                }
+                Op::Call(callee) => by_value(ed, callee, index).is_none(),
+                _ => locals[inst].is_none(),
+            };
+        }
+    }
+    move |pointer| pointer.as_inst().and_then(|it| locals[it]).is_some_and(|it| !escapes[it])
+}
+
 /// Makes each call of a function that `is_imported` pass arrays of words.
 pub(super) fn copy_arguments(
     ed: &mut Editor,

@@ -44,6 +44,7 @@ pub(crate) fn flatten(
         let origin = module.cx.functions[func].origin;
         let mut ed = Editor::new(&mut module.cx, &mut module.bodies[func], shared);
         boundary::copy_values(&mut ed, func);
+        boundary::copy_shared_values(&mut ed)?;
         if ed.target.is_library() {
             boundary::state_sizes(&mut ed, func);
             boundary::copy_arguments(&mut ed, |ed, callee| {

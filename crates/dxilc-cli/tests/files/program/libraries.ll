@@ -108,6 +108,32 @@ define i32 @twice() {
 !dx.valver = !{!0}
 !0 = !{i32 1, i32 8}
 
+;--- a byval argument keeps its value when the original changes during the call
+; RUN: dxilc %s
+; CHECK: ret i32 12
+target triple = "dxil-pc-shadermodel6.3-library"
+define internal i32 @overwrite(ptr byval(i32) %copy, ptr %original) {
+  store i32 100, ptr %original
+  %old = load i32, ptr %copy
+  ret i32 %old
+}
+define internal i32 @pass_on(ptr %value) {
+  %old = call i32 @overwrite(ptr byval(i32) %value, ptr %value)
+  ret i32 %old
+}
+define i32 @both() {
+  %first = alloca i32
+  %second = alloca i32
+  store i32 4, ptr %first
+  store i32 8, ptr %second
+  %a = call i32 @overwrite(ptr byval(i32) %first, ptr %first)
+  %b = call i32 @pass_on(ptr %second)
+  %sum = add i32 %a, %b
+  ret i32 %sum
+}
+!dx.valver = !{!0}
+!0 = !{i32 1, i32 8}
+
 ;--- a constructor must not run again at each call of an export
 ; RUN: dxilc %s
 ; CHECK: @llvm.global_ctors = appending global {{.*}} void ()* @dx.constructor
