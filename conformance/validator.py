@@ -2,9 +2,9 @@
 """Compares `dxilc validate` with Microsoft's validator, on DXC's containers and mutations of them.
 
 Each of DXC's containers must pass `dxilc validate`, and `dxilc dis` must print DXC's listing of it.
-From that, `dxilc asm` must make the same module and parts, which Microsoft's validator must accept and which,
-with --execute, must give the results that its case expects. Mutated modules are assembled by DXC,
-so that no verdict depends on dxilc's writer.
+From that, `dxilc asm` must make the same module and parts, which Microsoft's validator must accept
+and which, with --execute, must give the results that its case expects. Mutated modules are
+assembled by DXC, so that no verdict depends on dxilc's writer.
 """
 
 import argparse
