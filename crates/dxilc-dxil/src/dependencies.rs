@@ -28,7 +28,7 @@ impl Sources {
 ///
 /// It holds the counts of input and output scalars and then masks of outputs: one for the view, if
 /// the shader uses it, and one for each input.
-pub fn compute_dependencies(module: &Module, program: &Program) -> Vec<u32> {
+pub(crate) fn compute_dependencies(module: &Module, program: &Program) -> Vec<u32> {
     let Some(entry) = program.shader().filter(|entry| {
         matches!(entry.stage, Stage::Vertex | Stage::Pixel) && module.is_defined(entry.function)
     }) else {

@@ -38,7 +38,8 @@ pub use annotations::Matrix;
 pub use attributes::is_sound_attribute;
 pub use barrier::BarrierNeeds;
 pub use compatibility::Compatibility;
-pub use dependencies::{DependencyTable, compute_dependencies};
+pub use dependencies::DependencyTable;
+use dependencies::compute_dependencies;
 pub use describe::{describe_flags, describe_metadata};
 pub use entry::{
     Entry, Geometry, Mesh, Node, NodeId, NodePort, NodeRecord, Tessellation, WaveSize,

@@ -137,7 +137,7 @@ impl ResourceType {
     }
 
     /// The inverse of [`Self::properties`]. Unknown kinds and component types become `Invalid`.
-    pub fn from_properties([basic, detail]: [u32; 2]) -> Self {
+    fn from_properties([basic, detail]: [u32; 2]) -> Self {
         let flag = |bit: u32| basic >> bit & 1 != 0;
         let kind = ResourceKind::from_code(basic & 255).unwrap_or(ResourceKind::Invalid);
         let class = match kind {

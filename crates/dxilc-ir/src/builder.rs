@@ -33,11 +33,6 @@ impl<'a> Builder<'a> {
         self.block = block;
     }
 
-    /// Whether the current block has its terminator.
-    pub fn is_terminated(&self) -> bool {
-        self.body.blocks[self.block].last().is_some_and(|&last| self.body[last].op.is_terminator())
-    }
-
     /// The type of a value.
     pub fn type_of(&self, value: Value) -> Type {
         self.body.type_of(self.cx, value)

@@ -50,8 +50,8 @@ mod version;
 pub use flags::{Features, ShaderFlags};
 pub use op::{DxOp, Effects, OpClass, OpInfo, OpTraits, OpType, Overloads};
 pub use operand::{
-    AtomicOp, BarrierMode, BarrierSemantics, MemoryTypes, PackMode, QuadOp, QuadVote, Signedness,
-    UnpackMode, WaveBitOp, WaveMultiPrefixOp, WaveOp,
+    AtomicOp, BarrierMode, BarrierSemantics, MemoryTypes, QuadOp, QuadVote, Signedness, WaveBitOp,
+    WaveOp,
 };
 pub use resource::{ComponentType, ResourceClass, ResourceKind, SamplerKind};
 pub use signature::{
@@ -59,3 +59,6 @@ pub use signature::{
 };
 pub use stage::{Stage, Stages};
 pub use version::{ShaderModel, Version};
+
+/// The address space of groupshared memory.
+pub const GROUPSHARED_SPACE: u32 = 3;

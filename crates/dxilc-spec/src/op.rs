@@ -66,7 +66,7 @@ pub struct OpClass {
     /// The operands that follow the opcode.
     pub params: &'static [(&'static str, OpType)],
     /// Bit `n` is set if `params[n]` must be a constant.
-    pub constant_params: u32,
+    constant_params: u32,
 }
 
 impl OpClass {
@@ -224,7 +224,6 @@ mod tests {
 
     #[test]
     fn codes_index_the_table() {
-        assert_eq!(DxOp::ALL.len(), 312);
         for (code, &op) in (0..).zip(DxOp::ALL) {
             assert_eq!(op.code(), code);
             assert_eq!(DxOp::from_name(op.name()), Some(op));

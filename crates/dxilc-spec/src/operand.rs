@@ -18,11 +18,6 @@ coded_enum! {
 }
 
 coded_enum! {
-    /// The operation of `WaveMultiPrefixOp`.
-    WaveMultiPrefixOp { Sum = 0, And = 1, Or = 2, Xor = 3, Product = 4 }
-}
-
-coded_enum! {
     /// How a wave op reads its integers.
     Signedness { Signed = 0, Unsigned = 1 }
 }
@@ -35,16 +30,6 @@ coded_enum! {
 coded_enum! {
     /// The operation of `QuadVote`.
     QuadVote { Any = 0, All = 1 }
-}
-
-coded_enum! {
-    /// How `Pack4x8` narrows each value.
-    PackMode { Truncate = 0, ClampUnsigned = 1, ClampSigned = 2 }
-}
-
-coded_enum! {
-    /// How `Unpack4x8` widens each byte.
-    UnpackMode { Unsigned = 0, Signed = 1 }
 }
 
 bitflags::bitflags! {

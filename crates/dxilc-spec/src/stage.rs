@@ -82,7 +82,7 @@ impl Stages {
     pub const THREAD_GROUPS: Self =
         Self::COMPUTE.union(Self::MESH).union(Self::AMPLIFICATION).union(Self::NODE);
     /// The stages whose lanes form quads.
-    pub const QUADS: Self = Self::THREAD_GROUPS.union(Self::PIXEL);
+    pub(crate) const QUADS: Self = Self::THREAD_GROUPS.union(Self::PIXEL);
     pub const TESSELLATION: Self = Self::HULL.union(Self::DOMAIN);
     /// The stages that see a whole input primitive.
     pub const PRIMITIVES: Self = Self::TESSELLATION.union(Self::GEOMETRY);
@@ -90,12 +90,13 @@ impl Stages {
     pub const GRAPHICS: Self =
         Self::PRIMITIVES.union(Self::VERTEX).union(Self::PIXEL).union(Self::MESH);
     /// The stages that run for a candidate or committed hit.
-    pub const HIT: Self = Self::INTERSECTION.union(Self::ANY_HIT).union(Self::CLOSEST_HIT);
-    pub const HIT_OR_MISS: Self = Self::HIT.union(Self::MISS);
+    pub(crate) const HIT: Self = Self::INTERSECTION.union(Self::ANY_HIT).union(Self::CLOSEST_HIT);
+    pub(crate) const HIT_OR_MISS: Self = Self::HIT.union(Self::MISS);
     /// The stages that may trace a ray.
-    pub const TRACING: Self = Self::RAY_GENERATION.union(Self::CLOSEST_HIT).union(Self::MISS);
+    pub(crate) const TRACING: Self =
+        Self::RAY_GENERATION.union(Self::CLOSEST_HIT).union(Self::MISS);
     /// The stages that may call a callable shader.
-    pub const CALLING: Self = Self::TRACING.union(Self::CALLABLE);
+    pub(crate) const CALLING: Self = Self::TRACING.union(Self::CALLABLE);
     pub const RAY_TRACING: Self = Self::HIT.union(Self::CALLING);
 
     /// The set of one stage.

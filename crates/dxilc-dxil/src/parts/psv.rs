@@ -30,7 +30,7 @@ impl Program {
     }
 
     /// The bound ranges, as PSV0 lists them and as root signatures are checked against.
-    pub fn psv_resources(&self) -> Vec<PsvResource> {
+    pub(crate) fn psv_resources(&self) -> Vec<PsvResource> {
         let is_extended = Psv::layout_for(self.validator_version()) >= 2;
         let resources = self.resources.iter().map(|resource| PsvResource {
             view: view(&resource.ty),
