@@ -23,13 +23,13 @@ struct Described {
 
 /// What has been described so far.
 #[derive(Default)]
-pub(crate) struct Layouts {
+pub(crate) struct UniformLayouts {
     registers: FxHashSet<[u32; 2]>,
     types: FxHashMap<Handle<naga::Type>, Described>,
     structs: u32,
 }
 
-impl Layouts {
+impl UniformLayouts {
     /// Records that a cbuffer holds one variable.
     pub(crate) fn add(
         &mut self,

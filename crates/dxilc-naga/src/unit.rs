@@ -4,18 +4,16 @@ use dxilc_ir::{
     Const, ConstKind, Context, Error, Func, Function, GlobalVariable, Limits, Linkage, Origin,
     Result, Type, Value,
 };
-use dxilc_spec::ShaderModel;
+use dxilc_spec::{GROUPSHARED_SPACE, ShaderModel};
 use naga::valid::ModuleInfo;
 use naga::{AddressSpace, Expression, Handle};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::code::Code;
-use crate::reflection::Layouts;
+use crate::reflection::UniformLayouts;
 use crate::types::TypeTable;
 use crate::{Options, origin};
-
-const GROUPSHARED: u32 = 3;
 
 /// A function, made for one kind of memory for each of its large arguments.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -32,7 +30,7 @@ pub(crate) struct Unit<'m> {
     pub(crate) options: &'m Options,
     pub(crate) limits: &'m Limits,
     pub(crate) types: TypeTable<'m>,
-    pub(crate) layouts: Layouts,
+    pub(crate) layouts: UniformLayouts,
     pub(crate) sizes: dxilc_ir::Layouts,
     /// The one asked for, or else the lowest that is needed so far.
     pub(crate) shader_model: ShaderModel,
@@ -62,7 +60,7 @@ impl<'m> Unit<'m> {
             options,
             limits,
             types: TypeTable::new(module, limits)?,
-            layouts: Layouts::default(),
+            layouts: UniformLayouts::default(),
             sizes: dxilc_ir::Layouts::natural(),
             shader_model: options.shader_model.unwrap_or(ShaderModel::new(6, 0)),
             precise,
@@ -120,7 +118,7 @@ impl<'m> Unit<'m> {
         let source = &self.module.global_variables[handle];
         let ty = self.types.stored(code.cx, source.ty)?;
         let (space, initializer) = match (source.space, source.init) {
-            (AddressSpace::WorkGroup, _) => (GROUPSHARED, Some(code.cx.undef(ty))),
+            (AddressSpace::WorkGroup, _) => (GROUPSHARED_SPACE, Some(code.cx.undef(ty))),
             (_, None) => (0, Some(code.cx.zero(ty))),
             (_, Some(init)) => {
                 let value = self.constant(code, init, 0)?;

@@ -50,9 +50,6 @@ use dxilc_spec::{ShaderModel, Stage};
 
 pub use self::sequence::{Observer, expand_intrinsics, legalize};
 
-/// The address space of groupshared memory.
-const GROUPSHARED: u32 = 3;
-
 /// What the caller chooses, beside what the [`Program`] says.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Settings {

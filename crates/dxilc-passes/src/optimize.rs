@@ -5,7 +5,9 @@ use dxilc_ir::Result;
 use crate::edit::{Census, Editor};
 use crate::loops::dissolve_loops;
 use crate::memory::{Origins, resolve_merges};
-use crate::promote::{Stage, Statics, has_locals, index_by_select, promote, read_through_copies};
+use crate::promote::{
+    Granularity, Statics, has_locals, index_by_select, promote, read_through_copies,
+};
 use crate::simplify::{narrow_flags, simplify};
 
 /// This many rounds cover deep nests of loops.
@@ -13,7 +15,7 @@ const ROUNDS: u32 = 12;
 
 /// Code that had no locals has been through an optimizer, so the one at the end is enough for it.
 pub(crate) fn optimize(ed: &mut Editor, statics: Statics, had_locals: bool) -> Result<()> {
-    let promote_all = |ed: &mut Editor| promote(ed, Stage::Scalars(statics));
+    let promote_all = |ed: &mut Editor| promote(ed, Granularity::Scalars(statics));
     promote_all(ed)?;
     if had_locals || ed.has(Census::MERGES) || has_locals(ed) {
         simplify(ed, 1)?;

@@ -7,7 +7,7 @@ use crate::edit::{Census, Editor, Shared};
 use crate::intrinsics::Intrinsics;
 use crate::memory::{self, Objects, Origins, resolve_merges};
 use crate::optimize::optimize;
-use crate::promote::{Stage, count_handle_stores, promote};
+use crate::promote::{Granularity, count_handle_stores, promote};
 use crate::resources::Handles;
 use crate::roots::{Role, check_static_handles, find_roots};
 use crate::shape::{isolate_loops, reshape};
@@ -37,7 +37,7 @@ pub fn legalize(
 
     run.each("inline", |_, _| Ok(()))?;
     let mut had_locals = false;
-    run.each("promote", |ed, _| promote(ed, Stage::Whole).map(|any| had_locals |= any))?;
+    run.each("promote", |ed, _| promote(ed, Granularity::Whole).map(|any| had_locals |= any))?;
     run.each("scalarize", |ed, _| scalarize::scalarize(ed, &mut intrinsics))?;
     if program.is_library() {
         let mut stores = Vec::new();

@@ -12,6 +12,11 @@ pub(crate) fn gcd(mut a: u32, mut b: u32) -> u32 {
     a
 }
 
+/// Where a byte offset, which may be negative, falls within its `step`.
+pub(crate) fn within_step(offset: i32, step: u32) -> u32 {
+    i64::from(offset).rem_euclid(step.into()) as u32
+}
+
 /// `root + constant + sum(index * scale)`, in bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Address {

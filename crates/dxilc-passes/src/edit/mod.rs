@@ -15,7 +15,7 @@ use dxilc_ir::{
 };
 use smallvec::SmallVec;
 
-pub(crate) use self::address::{Address, gcd};
+pub(crate) use self::address::{Address, gcd, within_step};
 pub(crate) use self::bits::{mask, sign_extend};
 pub(crate) use self::census::Census;
 pub(crate) use self::leaves::Leaf;

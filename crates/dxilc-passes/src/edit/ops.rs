@@ -1,7 +1,7 @@
 //! DXIL ops, fitted to the overloads and the shader model at hand.
 
 use dxilc_ir::{Op, Type, Value};
-use dxilc_spec::{DxOp, OpType, Overloads, QuadOp, Signedness, Stage};
+use dxilc_spec::{DxOp, OpType, Overloads, QuadOp, QuadVote, Signedness, Stage};
 
 use super::{Editor, Values};
 
@@ -109,14 +109,14 @@ impl Editor<'_> {
             (DxOp::IsHelperLane, []) if is_missing && self.target.stage != Stage::Library => {
                 Value::FALSE
             }
-            (DxOp::QuadVote, &[own, is_all]) if is_missing && self.ty(own) == Type::I1 => {
+            (DxOp::QuadVote, &[own, vote]) if is_missing && self.ty(own) == Type::I1 => {
                 let (mut any, mut all) = (own, own);
                 for direction in [QuadOp::AcrossX, QuadOp::AcrossY, QuadOp::AcrossDiagonal] {
                     let direction = self.i32(direction.code());
                     let other = self.op(DxOp::QuadOp, &[own, direction]);
                     (any, all) = (self.or(any, other), self.and(all, other));
                 }
-                if self.bits(is_all)? == 0 { any } else { all }
+                if self.bits(vote)? == QuadVote::Any.code().into() { any } else { all }
             }
             (DxOp::IMad | DxOp::UMad, &[a, b, c])
                 if self.width(self.ty(a)) > 64

@@ -1,6 +1,7 @@
 //! From the input's functions to one reducible body for each entry and export.
 
 mod boundary;
+mod by_value;
 mod convergence;
 mod import;
 mod inline;
@@ -43,8 +44,8 @@ pub(crate) fn flatten(
         let mut summary = Summary { size: module.bodies[func].inst_count(), ..summaries[func] };
         let origin = module.cx.functions[func].origin;
         let mut ed = Editor::new(&mut module.cx, &mut module.bodies[func], shared);
-        boundary::copy_values(&mut ed, func);
-        boundary::copy_shared_values(&mut ed)?;
+        by_value::copy_values(&mut ed, func);
+        by_value::copy_shared_values(&mut ed)?;
         if ed.target.is_library() {
             boundary::state_sizes(&mut ed, func);
             boundary::copy_arguments(&mut ed, |ed, callee| {

@@ -94,7 +94,19 @@ impl Editor<'_> {
 
     /// `minimum` or `maximum`, for which a NaN wins and -0 is below +0.
     pub(crate) fn strict_extreme(&mut self, op: DxOp, a: Value, b: Value) -> Value {
-        strict_extreme(self, op, a, b)
+        let mut result = self.op(op, &[a, b]);
+        if !self.fast_math.contains(InstFlags::NO_SIGNED_ZEROS) {
+            let top = self.width(self.ty(a)) - 1;
+            let is_negative = self.slice(a, top, Type::I1);
+            let [if_negative, otherwise] = if op == DxOp::FMin { [a, b] } else { [b, a] };
+            result =
+                build!(self, (select (oeq a b) (select is_negative if_negative otherwise) result));
+        }
+        if !self.fast_math.contains(InstFlags::NO_NANS) {
+            result =
+                build!(self, (select (fcmp {FloatPredicate::Uno} a b) (like a {f64::NAN}) result));
+        }
+        result
     }
 
     /// What one of DXIL's four tests gives, found from the bits.
@@ -167,20 +179,6 @@ pub(super) fn round_half_away(ed: &mut Editor, x: Value) -> Value {
         let rounded = build!(ed, (select (oge (fsub size down) 0.5) (fadd down 1.0) down));
         copy_sign(ed, rounded, x)
     })
-}
-
-fn strict_extreme(ed: &mut Editor, op: DxOp, a: Value, b: Value) -> Value {
-    let mut result = ed.op(op, &[a, b]);
-    if !ed.fast_math.contains(InstFlags::NO_SIGNED_ZEROS) {
-        let top = ed.width(ed.ty(a)) - 1;
-        let is_negative = ed.slice(a, top, Type::I1);
-        let [if_negative, otherwise] = if op == DxOp::FMin { [a, b] } else { [b, a] };
-        result = build!(ed, (select (oeq a b) (select is_negative if_negative otherwise) result));
-    }
-    if !ed.fast_math.contains(InstFlags::NO_NANS) {
-        result = build!(ed, (select (fcmp {FloatPredicate::Uno} a b) (like a {f64::NAN}) result));
-    }
-    result
 }
 
 pub(super) fn power(ed: &mut Editor, x: Value, y: Value) -> Value {

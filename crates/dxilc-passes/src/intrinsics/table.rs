@@ -4,12 +4,23 @@ use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, PI};
 
 use dxilc_ir::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Op as IrOp, RmwOp, Type, Value};
 use dxilc_spec::DxOp::*;
+use dxilc_spec::{BarrierMode, QuadOp as Neighbour, Signedness, WaveBitOp, WaveOp};
 
 use super::Rule::{Binary, Ignore, Op, Pair, Reduce, Sample as Texture, Ternary, Unary, Whole};
 use super::{Call, Entry, float, integer, textures, vector};
 use crate::edit::{Editor, Values};
 use crate::resources;
 use crate::scalarize::{copy_memory, fill_memory};
+
+const DEVICE: u32 = BarrierMode::UAV_FENCE_GLOBAL.bits();
+const GROUP: u32 = BarrierMode::GROUPSHARED_FENCE.bits();
+const SYNC: u32 = BarrierMode::SYNC_THREAD_GROUP.bits();
+const SUM: u32 = WaveOp::Sum.code();
+const PRODUCT: u32 = WaveOp::Product.code();
+const MIN: u32 = WaveOp::Min.code();
+const MAX: u32 = WaveOp::Max.code();
+const SIGNED: u32 = Signedness::Signed.code();
+const UNSIGNED: u32 = Signedness::Unsigned.code();
 
 pub(super) fn entry(name: &str) -> Option<Entry> {
     match name.strip_prefix("dx.") {
@@ -128,7 +139,6 @@ fn generic(name: &str) -> Option<Entry> {
     })
 }
 
-/// The constants are those of `BarrierMode`, `WaveOp`, `Signedness`, `WaveBitOp` and `QuadOp`.
 #[rustfmt::skip]
 fn directx(name: &str) -> Option<Entry> {
     Some(match name {
@@ -177,12 +187,12 @@ fn directx(name: &str) -> Option<Entry> {
         "group.id" => ("i", Op(GroupId, &[])),
         "thread.id.in.group" => ("i", Op(ThreadIdInGroup, &[])),
         "flattened.thread.id.in.group" => ("", Op(FlattenedThreadIdInGroup, &[])),
-        "device.memory.barrier" => ("", Op(Barrier, &[2])),
-        "device.memory.barrier.with.group.sync" => ("", Op(Barrier, &[3])),
-        "group.memory.barrier" => ("", Op(Barrier, &[8])),
-        "group.memory.barrier.with.group.sync" => ("", Op(Barrier, &[9])),
-        "all.memory.barrier" => ("", Op(Barrier, &[10])),
-        "all.memory.barrier.with.group.sync" => ("", Op(Barrier, &[11])),
+        "device.memory.barrier" => ("", Op(Barrier, &[DEVICE])),
+        "device.memory.barrier.with.group.sync" => ("", Op(Barrier, &[DEVICE | SYNC])),
+        "group.memory.barrier" => ("", Op(Barrier, &[GROUP])),
+        "group.memory.barrier.with.group.sync" => ("", Op(Barrier, &[GROUP | SYNC])),
+        "all.memory.barrier" => ("", Op(Barrier, &[DEVICE | GROUP])),
+        "all.memory.barrier.with.group.sync" => ("", Op(Barrier, &[DEVICE | GROUP | SYNC])),
 
         "discard" => ("i", Op(Discard, &[])),
         "ddx.coarse" => ("F", Op(DerivCoarseX, &[])),
@@ -203,24 +213,24 @@ fn directx(name: &str) -> Option<Entry> {
         "wave.readlane.first" => ("N", Op(WaveReadLaneFirst, &[])),
         "wave.active.countbits" => ("i", Op(WaveAllBitCount, &[])),
         "wave.prefix.bit.count" => ("i", Op(WavePrefixBitCount, &[])),
-        "wave.reduce.sum" => ("N", Op(WaveActiveOp, &[0, 0])),
-        "wave.reduce.usum" => ("I", Op(WaveActiveOp, &[0, 1])),
-        "wave.product" => ("N", Op(WaveActiveOp, &[1, 0])),
-        "wave.uproduct" => ("I", Op(WaveActiveOp, &[1, 1])),
-        "wave.reduce.min" => ("N", Op(WaveActiveOp, &[2, 0])),
-        "wave.reduce.umin" => ("I", Op(WaveActiveOp, &[2, 1])),
-        "wave.reduce.max" => ("N", Op(WaveActiveOp, &[3, 0])),
-        "wave.reduce.umax" => ("I", Op(WaveActiveOp, &[3, 1])),
-        "wave.reduce.and" => ("I", Op(WaveActiveBit, &[0])),
-        "wave.reduce.or" => ("I", Op(WaveActiveBit, &[1])),
-        "wave.reduce.xor" => ("I", Op(WaveActiveBit, &[2])),
-        "wave.prefix.sum" => ("N", Op(WavePrefixOp, &[0, 0])),
-        "wave.prefix.usum" => ("I", Op(WavePrefixOp, &[0, 1])),
-        "wave.prefix.product" => ("N", Op(WavePrefixOp, &[1, 0])),
-        "wave.prefix.uproduct" => ("I", Op(WavePrefixOp, &[1, 1])),
-        "quad.read.across.x" => ("N", Op(QuadOp, &[0])),
-        "quad.read.across.y" => ("N", Op(QuadOp, &[1])),
-        "quad.read.across.diagonal" => ("N", Op(QuadOp, &[2])),
+        "wave.reduce.sum" => ("N", Op(WaveActiveOp, &[SUM, SIGNED])),
+        "wave.reduce.usum" => ("I", Op(WaveActiveOp, &[SUM, UNSIGNED])),
+        "wave.product" => ("N", Op(WaveActiveOp, &[PRODUCT, SIGNED])),
+        "wave.uproduct" => ("I", Op(WaveActiveOp, &[PRODUCT, UNSIGNED])),
+        "wave.reduce.min" => ("N", Op(WaveActiveOp, &[MIN, SIGNED])),
+        "wave.reduce.umin" => ("I", Op(WaveActiveOp, &[MIN, UNSIGNED])),
+        "wave.reduce.max" => ("N", Op(WaveActiveOp, &[MAX, SIGNED])),
+        "wave.reduce.umax" => ("I", Op(WaveActiveOp, &[MAX, UNSIGNED])),
+        "wave.reduce.and" => ("I", Op(WaveActiveBit, &[WaveBitOp::And as u32])),
+        "wave.reduce.or" => ("I", Op(WaveActiveBit, &[WaveBitOp::Or as u32])),
+        "wave.reduce.xor" => ("I", Op(WaveActiveBit, &[WaveBitOp::Xor as u32])),
+        "wave.prefix.sum" => ("N", Op(WavePrefixOp, &[SUM, SIGNED])),
+        "wave.prefix.usum" => ("I", Op(WavePrefixOp, &[SUM, UNSIGNED])),
+        "wave.prefix.product" => ("N", Op(WavePrefixOp, &[PRODUCT, SIGNED])),
+        "wave.prefix.uproduct" => ("I", Op(WavePrefixOp, &[PRODUCT, UNSIGNED])),
+        "quad.read.across.x" => ("N", Op(QuadOp, &[Neighbour::AcrossX as u32])),
+        "quad.read.across.y" => ("N", Op(QuadOp, &[Neighbour::AcrossY as u32])),
+        "quad.read.across.diagonal" => ("N", Op(QuadOp, &[Neighbour::AcrossDiagonal as u32])),
         _ => return None,
     })
 }

@@ -3,11 +3,11 @@
 use dxilc_ir::{
     Const, ConstKind, GlobalVariable, Inst, InstFlags, Linkage, Op, Ordering, Type, Value,
 };
+use dxilc_spec::GROUPSHARED_SPACE;
 use rustc_hash::FxHashMap;
 
 use super::split::{Atomic, Memory};
 use super::storage::Use;
-use crate::GROUPSHARED;
 use crate::edit::{Address, Editor};
 
 /// The scalars at `start + n * step` in an object.
@@ -112,7 +112,7 @@ impl Array {
             }
             (None, _) => ed.cx.strings.intern(&format!("table.{}", ed.cx.globals.len())),
         };
-        let is_shared = self.space == GROUPSHARED;
+        let is_shared = self.space == GROUPSHARED_SPACE;
         let first = match self.table {
             Some(table) => table,
             None if is_shared => ed.cx.undef(ty),
@@ -191,6 +191,6 @@ impl Memory for Array {
     }
 
     fn is_shared(&self) -> bool {
-        self.space == GROUPSHARED
+        self.space == GROUPSHARED_SPACE
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Access;
 use super::array::Array;
 use super::storage::{Object, Use, plan};
-use crate::edit::{Address, Census, Editor, gcd};
+use crate::edit::{Address, Census, Editor, gcd, within_step};
 use crate::trace::Move;
 
 /// Where resources seem to lie, apart from `null` and from all variables.
@@ -109,8 +109,7 @@ impl Objects {
                 },
             ));
         }
-        let start =
-            i64::from(address.constant).rem_euclid(object.arrays.first()?.step.into()) as u32;
+        let start = within_step(address.constant, object.arrays.first()?.step);
         let index = object.arrays.partition_point(|array| array.start <= start);
         object.arrays.get(index.checked_sub(1)?).copied()
     }

@@ -3,7 +3,7 @@
 use dxilc_ir::{Type, TypeData};
 use dxilc_spec::ResourceKind;
 
-use crate::edit::{Address, Editor};
+use crate::edit::{Address, Editor, within_step};
 
 pub(super) enum Rearranged {
     /// The address, and how many bytes from there on belong to one scalar.
@@ -44,7 +44,7 @@ pub(super) fn rearrange(
                 if terms.len() == count && index >= len {
                     break;
                 }
-                offset = i64::from(offset).rem_euclid(stride.into()) as i32;
+                offset = within_step(offset, stride) as i32;
                 index
             }
             _ if !terms.is_empty() => return Rearranged::Unclear,

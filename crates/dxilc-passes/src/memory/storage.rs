@@ -4,10 +4,11 @@
 //! that. Otherwise the object is one array of the largest unit that divides all its accesses.
 
 use dxilc_ir::{Const, Inst, Op, Type, Value};
+use dxilc_spec::GROUPSHARED_SPACE;
 
 use super::array::Array;
-use crate::edit::Editor;
-use crate::{GROUPSHARED, Target};
+use crate::Target;
+use crate::edit::{Editor, within_step};
 
 /// Groupshared memory is scarce, so above this size narrow units are packed into words.
 const LARGEST_WIDENED: u32 = 4096;
@@ -54,8 +55,9 @@ pub(super) fn plan(
         None if is_parameter && object.escapes => parameter_size(ed, object),
         None => return Vec::new(),
     };
-    let space =
-        global.as_ref().map_or(0, |it| if it.space == GROUPSHARED { GROUPSHARED } else { 0 });
+    let space = global
+        .as_ref()
+        .map_or(0, |it| if it.space == GROUPSHARED_SPACE { GROUPSHARED_SPACE } else { 0 });
     if let Some(global) = global.as_ref().filter(|it| it.initializer.is_none() && space == 0) {
         let name = &ed.cx.strings[global.name];
         ed.refuse(Type::I32, format!("the variable `{name}` is declared, but not defined"));
@@ -65,7 +67,7 @@ pub(super) fn plan(
         return Vec::new();
     }
     let step = if object.step == 0 { size } else { object.step };
-    let start_of = |it: &Use| i64::from(it.constant).rem_euclid(step.into()) as u32;
+    let start_of = |it: &Use| within_step(it.constant, step);
     object.uses.sort_by_key(start_of);
     let is_split = !object.escapes && can_split(ed, &object.uses, step, space);
     let groups: Vec<&[Use]> = match is_split {
@@ -94,7 +96,8 @@ pub(super) fn plan(
             is_indexed,
             is_volatile,
         };
-        let is_needed = space == GROUPSHARED || object.escapes || uses.iter().any(|it| it.is_read);
+        let is_needed =
+            space == GROUPSHARED_SPACE || object.escapes || uses.iter().any(|it| it.is_read);
         if is_parameter {
             array.variable = Some(root);
         } else if is_needed {
@@ -126,11 +129,11 @@ fn parameter_size(ed: &mut Editor, object: &Object) -> u32 {
 fn can_split(ed: &Editor, uses: &[Use], step: u32, space: u32) -> bool {
     let mut last = (u32::MAX, 0);
     uses.iter().all(|it| {
-        let start = i64::from(it.constant).rem_euclid(step.into()) as u32;
+        let start = within_step(it.constant, step);
         let (bytes, previous) = (ed.bytes(it.ty), last);
         last = (start, start.saturating_add(bytes));
         let is_apart = last == previous || previous.0 == u32::MAX || start >= previous.1;
-        let is_shared_part = space == GROUPSHARED && is_widened(ed.target, it.ty, bytes);
+        let is_shared_part = space == GROUPSHARED_SPACE && is_widened(ed.target, it.ty, bytes);
         let is_small_atomic = it.is_atomic && bytes < 4;
         is_apart
             && last.1 <= step
@@ -154,9 +157,9 @@ fn unit_of(ed: &mut Editor, uses: &[Use], is_split: bool, space: u32, size: u32)
         }
     };
     let mut bytes = uses.iter().map(piece).min().unwrap_or(4);
-    let atomics = uses.iter().filter(|it| it.is_atomic && space == GROUPSHARED);
+    let atomics = uses.iter().filter(|it| it.is_atomic && space == GROUPSHARED_SPACE);
     let widest_atomic = atomics.map(|it| ed.bytes(it.ty).clamp(4, 8)).max();
-    if space == GROUPSHARED
+    if space == GROUPSHARED_SPACE
         && is_widened(ed.target, Type::I16, bytes)
         && size / bytes > LARGEST_WIDENED / 4
     {

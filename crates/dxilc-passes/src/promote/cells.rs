@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dxilc_ir::{Type, Value};
 
-use super::Stage;
+use super::Granularity;
 use super::uses::{Access, Uses};
 use crate::edit::{Editor, Leaf};
 
@@ -23,7 +23,7 @@ fn end_of(ed: &mut Editor, offset: u32, ty: Type) -> u64 {
 
 impl Cells {
     /// Also marks the objects that will be promoted.
-    pub(super) fn new(ed: &mut Editor, uses: &mut Uses, stage: Stage) -> Self {
+    pub(super) fn new(ed: &mut Editor, uses: &mut Uses, granularity: Granularity) -> Self {
         // Most objects are only ever accessed in one way; the others are sorted out below.
         let mut only: Vec<Option<Leaf>> = vec![None; uses.objects.len()];
         let mut varied: Vec<Access> = Vec::new();
@@ -53,7 +53,7 @@ impl Cells {
         varied.sort_by_key(|access| (access.object, access.offset));
         for accesses in varied.chunk_by(|a, b| a.object == b.object) {
             let (index, start) = (accesses[0].object as usize, cells.all.len());
-            if !cells.cut(ed, accesses, stage) {
+            if !cells.cut(ed, accesses, granularity) {
                 uses.objects[index].is_promoted = false;
                 cells.all.truncate(start);
             }
@@ -72,7 +72,7 @@ impl Cells {
     }
 
     /// Adds the cells of one object, and tells whether its accesses allow that.
-    fn cut(&mut self, ed: &mut Editor, accesses: &[Access], stage: Stage) -> bool {
+    fn cut(&mut self, ed: &mut Editor, accesses: &[Access], granularity: Granularity) -> bool {
         let mut rest = accesses;
         while let Some(first) = rest.first() {
             let (mut end, mut count) = (u64::from(first.offset) + 1, 0);
@@ -83,7 +83,7 @@ impl Cells {
             (overlapping, rest) = rest.split_at(count);
             if overlapping.iter().all(|it| (it.offset, it.ty) == (first.offset, first.ty)) {
                 self.all.push(Leaf { offset: first.offset, ty: first.ty });
-            } else if stage == Stage::Whole || end > u32::MAX.into() {
+            } else if granularity == Granularity::Whole || end > u32::MAX.into() {
                 return false;
             } else {
                 self.cut_overlapping(ed, overlapping);

@@ -9,7 +9,7 @@ use crate::edit::{Address, Editor};
 use crate::simplify::is_read_only;
 
 /// A local whose stores are all in one block, before any load.
-struct Copy {
+struct LocalCopy {
     block: Block,
     /// Where the scalars come from, but for each one's constant offset.
     source: Address,
@@ -64,8 +64,8 @@ pub(crate) fn read_through_copies(ed: &mut Editor) -> Result<bool> {
 }
 
 /// Each local that is used at all, with what it is a copy of.
-fn survey(ed: &mut Editor) -> FxHashMap<Value, Option<Copy>> {
-    let mut copies = FxHashMap::<Value, Option<Copy>>::default();
+fn survey(ed: &mut Editor) -> FxHashMap<Value, Option<LocalCopy>> {
+    let mut copies = FxHashMap::<Value, Option<LocalCopy>>::default();
     let places = |&block: &Block| ed.body.blocks[block].iter().map(move |&inst| (block, inst));
     for (block, inst) in ed.body.layout.iter().flat_map(places).collect::<Vec<_>>() {
         let (op, flags) = (ed.body[inst].op, ed.body[inst].flags);
@@ -97,11 +97,11 @@ fn survey(ed: &mut Editor) -> FxHashMap<Value, Option<Copy>> {
 
 fn with_store(
     ed: &mut Editor,
-    copy: Option<Copy>,
+    copy: Option<LocalCopy>,
     block: Block,
     store: Inst,
     address: &Address,
-) -> Option<Copy> {
+) -> Option<LocalCopy> {
     let load = ed.body.operands(store)[1].as_inst()?;
     let (Op::Load, true) = (ed.body[load].op, is_read_only(ed, load)) else { return None };
     let (mut source, width) = (ed.address(ed.body.operands(load)[0]), ed.width(ed.body[load].ty));
@@ -110,8 +110,14 @@ fn with_store(
     let is_plain_bytes =
         ed.element_shape(source.root).is_none_or(|it| !it.is_rearranged && !it.ty.kind.is_typed());
     let (offsets, loads) = Default::default();
-    let mut copy =
-        copy.unwrap_or(Copy { block, source: source.clone(), bytes, align: bytes, offsets, loads });
+    let mut copy = copy.unwrap_or(LocalCopy {
+        block,
+        source: source.clone(),
+        bytes,
+        align: bytes,
+        offsets,
+        loads,
+    });
     let fits = (copy.block, &copy.source, copy.bytes) == (block, &source, bytes)
         && copy.loads.is_empty()
         && address.terms.is_empty()
@@ -122,7 +128,7 @@ fn with_store(
     fits.then_some(copy)
 }
 
-impl Copy {
+impl LocalCopy {
     /// Where the scalar at an address in the local came from. `strides` remembers, for a step and
     /// a first offset, how far apart those scalars lie in the source, if they do so evenly.
     fn source_of(

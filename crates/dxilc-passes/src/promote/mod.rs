@@ -18,7 +18,7 @@ use crate::trace::Residents;
 
 /// What promotion may do.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Stage {
+pub(crate) enum Granularity {
     /// Values may be vectors and aggregates. Only locals that are never punned are taken.
     Whole,
     /// Every value is a scalar.
@@ -27,15 +27,15 @@ pub(crate) enum Stage {
 
 /// Promotes the variables that are only read and written at constant offsets, and deletes those
 /// that are never read. Tells whether there were any.
-pub(crate) fn promote(ed: &mut Editor, stage: Stage) -> Result<bool> {
-    if !Uses::may_find_any(ed, stage) {
+pub(crate) fn promote(ed: &mut Editor, granularity: Granularity) -> Result<bool> {
+    if !Uses::may_find_any(ed, granularity) {
         return Ok(false);
     }
     let cfg = Cfg::new(ed.body);
     let dominators = Dominators::new(ed.body, &cfg);
     let order = dominators.preorder(&cfg);
-    let mut uses = Uses::new(ed, &order, stage);
-    let mut cells = Cells::new(ed, &mut uses, stage);
+    let mut uses = Uses::new(ed, &order, granularity);
+    let mut cells = Cells::new(ed, &mut uses, granularity);
     if !uses.objects.iter().any(|object| object.is_promoted) {
         return Ok(false);
     }
@@ -68,7 +68,7 @@ pub(crate) fn promote(ed: &mut Editor, stage: Stage) -> Result<bool> {
 
 /// How many stores go to static variables that hold handles.
 pub(crate) fn count_handle_stores(ed: &Editor) -> usize {
-    let uses = Uses::new(ed, &ed.body.layout, Stage::Scalars(Statics::Handles));
+    let uses = Uses::new(ed, &ed.body.layout, Granularity::Scalars(Statics::Handles));
     let is_static = |object: u32| uses.objects[object as usize].initializer.is_some();
     uses.accesses.iter().filter(|it| it.is_store && is_static(it.object)).count()
 }

@@ -5,7 +5,7 @@ use dxilc_ir::{Inst, Op, Result, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::Statics;
-use crate::edit::{Address, Census, Editor, Leaf};
+use crate::edit::{Address, Census, Editor, Leaf, within_step};
 
 /// The size of the largest vector of words.
 const SMALL_BYTES: u32 = 16;
@@ -53,7 +53,7 @@ fn expand(ed: &mut Editor, access: Inst, address: &Address, object: Type) {
         });
     let ty = stored.map_or(ed.body[access].ty, |value| ed.ty(value));
     let (step, size) = (address.step(), ed.size(object));
-    let first = i64::from(address.constant).rem_euclid(step.into()) as u32;
+    let first = within_step(address.constant, step);
     let index = ed.offset_in(address, step);
     let mut result = ed.poison(ty);
     let mut here: Vec<Leaf> = Vec::new();

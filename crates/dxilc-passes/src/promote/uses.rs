@@ -4,9 +4,10 @@ use dxilc_ir::{
     Block, CastOp, Const, ConstKind, Global, Inst, InstFlags, Op, SecondaryMap, Type, Value,
     ValueKind,
 };
+use dxilc_spec::GROUPSHARED_SPACE;
 use rustc_hash::FxHashSet;
 
-use super::Stage;
+use super::Granularity;
 use crate::edit::{Census, Editor};
 
 /// Which static variables belong to the function alone.
@@ -21,7 +22,7 @@ impl Statics {
     /// The first value of a variable that belongs to the function alone.
     pub(super) fn initializer(self, ed: &Editor, global: Global) -> Option<Const> {
         let variable = &ed.cx.globals[global];
-        let is_private = variable.space != crate::GROUPSHARED && !variable.constant;
+        let is_private = variable.space != GROUPSHARED_SPACE && !variable.constant;
         let contents = variable.initializer.filter(|_| is_private)?;
         (self == Self::All || ed.holds_references(variable.ty)).then_some(contents)
     }
@@ -62,14 +63,16 @@ pub(super) struct Uses {
     places: SecondaryMap<Inst, Option<Place>>,
     /// Set for each variable met so far.
     globals: SecondaryMap<Global, Option<Option<Place>>>,
-    stage: Stage,
+    granularity: Granularity,
 }
 
 impl Uses {
     /// A quick test that spares most optimized input the analysis.
-    pub(super) fn may_find_any(ed: &Editor, stage: Stage) -> bool {
-        let is_static = |&operand: &Value| match (stage, ed.global(operand)) {
-            (Stage::Scalars(statics), Some(global)) => statics.initializer(ed, global).is_some(),
+    pub(super) fn may_find_any(ed: &Editor, granularity: Granularity) -> bool {
+        let is_static = |&operand: &Value| match (granularity, ed.global(operand)) {
+            (Granularity::Scalars(statics), Some(global)) => {
+                statics.initializer(ed, global).is_some()
+            }
             _ => false,
         };
         ed.has(Census::VARIABLES)
@@ -82,9 +85,10 @@ impl Uses {
             })
     }
 
-    pub(super) fn new(ed: &Editor, order: &[Block], stage: Stage) -> Self {
+    pub(super) fn new(ed: &Editor, order: &[Block], granularity: Granularity) -> Self {
         let (places, globals) = (ed.body.inst_table(None), SecondaryMap::new());
-        let mut uses = Self { objects: Vec::new(), accesses: Vec::new(), places, globals, stage };
+        let mut uses =
+            Self { objects: Vec::new(), accesses: Vec::new(), places, globals, granularity };
         let mut phis = Vec::new();
         for &block in order {
             for &inst in &ed.body.blocks[block] {
@@ -138,7 +142,8 @@ impl Uses {
         if let ValueKind::Inst(inst) = pointer.kind() {
             return self.places[inst];
         }
-        let (Stage::Scalars(statics), Some(global)) = (self.stage, ed.global(pointer)) else {
+        let (Granularity::Scalars(statics), Some(global)) = (self.granularity, ed.global(pointer))
+        else {
             return None;
         };
         if self.globals[global].is_none() {

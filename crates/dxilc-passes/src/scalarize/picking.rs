@@ -2,9 +2,8 @@
 //! This is how clang reads a row of a matrix.
 
 use dxilc_ir::{BinaryOp, Block, Func, Inst, InstFlags, IntPredicate, Op, Type, Value};
-use dxilc_spec::ResourceKind;
+use dxilc_spec::{GROUPSHARED_SPACE, ResourceKind};
 
-use crate::GROUPSHARED;
 use crate::edit::{Editor, Values};
 
 /// What the code so far says about the next lane to be picked. Each fact holds in one block.
@@ -92,7 +91,7 @@ impl Picker {
                 let kind = ed.shape_of(handle).ty.kind;
                 matches!(kind, ResourceKind::StructuredBuffer | ResourceKind::RawBuffer)
             }
-            None => ed.cx.types.address_space(ed.ty(root)) == Some(GROUPSHARED),
+            None => ed.cx.types.address_space(ed.ty(root)) == Some(GROUPSHARED_SPACE),
         };
         let is_plain =
             !data.flags.contains(InstFlags::VOLATILE) && matches!(ed.width(ty), 16 | 32 | 64);
