@@ -42,6 +42,8 @@ struct Scalarizer<'a> {
     pool: Vec<Value>,
     /// The scalars of each aggregate type.
     leaves: FxHashMap<Type, Vec<Leaf>>,
+    /// How many scalars come before each field of a struct.
+    field_starts: FxHashMap<Type, Vec<usize>>,
     /// How many operands name each instruction; counted only once a large value is met.
     use_counts: Option<SecondaryMap<Inst, u32>>,
     phis: Vec<Inst>,
@@ -59,12 +61,13 @@ fn is_compound(ed: &Editor, ty: Type) -> bool {
 
 impl<'a> Scalarizer<'a> {
     fn new(intrinsics: &'a mut Intrinsics) -> Self {
-        let (spans, leaves, picker) = Default::default();
+        let (spans, leaves, field_starts, picker) = Default::default();
         Self {
             intrinsics,
             spans,
             pool: Vec::new(),
             leaves,
+            field_starts,
             use_counts: None,
             phis: Vec::new(),
             picker,

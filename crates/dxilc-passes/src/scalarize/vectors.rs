@@ -85,9 +85,16 @@ impl Scalarizer<'_> {
         if !matches!(ed.cx.types[ty], TypeData::Struct { .. }) {
             return index as usize * count..(index as usize + 1) * count;
         }
-        let earlier = (0..index).filter_map(|it| ed.cx.types.member(ty, it));
-        let earlier: SmallVec<[Type; 8]> = earlier.collect();
-        let start = earlier.into_iter().map(|member| self.count(ed, member)).sum();
+        if !self.field_starts.contains_key(&ty) {
+            let (fields, mut end): (Vec<Type>, _) = (ed.cx.types.children(ty).collect(), 0);
+            let start = |field| {
+                let next = end + self.count(ed, field);
+                std::mem::replace(&mut end, next)
+            };
+            let starts = fields.into_iter().map(start).collect();
+            self.field_starts.insert(ty, starts);
+        }
+        let start = self.field_starts[&ty][index as usize];
         start..start + count
     }
 
