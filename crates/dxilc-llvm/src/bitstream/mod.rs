@@ -77,7 +77,7 @@ mod tests {
         writer.enter(8, 3);
         let text = writer.define(&[Field::Literal(2), Field::Vbr(4), Field::Array, Field::Char6]);
         writer.record(1, &[0, 31, 32, u64::MAX]);
-        writer.abbreviated(&text, &[900, u64::from(b'a'), u64::from(b'_')]);
+        writer.abbreviated_text(&text, &[900], b"a_");
         writer.leave();
         let bytes = writer.finish();
 

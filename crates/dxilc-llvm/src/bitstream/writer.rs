@@ -68,14 +68,11 @@ impl BitWriter {
     #[inline(always)]
     fn vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
-        while value >= more * more {
+        while value >= more {
             self.fixed((value & (more - 1) | more) as u32, width);
             value >>= width - 1;
         }
-        // Whether there are one or two chunks left is hard to predict, so nothing branches on it.
-        let is_long = u64::from(value >= more);
-        let chunks = (value & (more - 1)) | (is_long * more) | (value >> (width - 1) << width);
-        self.fixed(chunks as u32, width << is_long);
+        self.fixed(value as u32, width);
     }
 
     fn align(&mut self) {
@@ -204,11 +201,17 @@ impl BitWriter {
     #[inline(always)]
     fn array(&mut self, element: Field, values: &[u64]) {
         self.vbr(values.len() as u64, 6);
-        for &value in values {
-            match element {
-                Field::Vbr(6) => self.vbr(value, 6),
-                _ => self.scalars(&[element], &[value]),
+        if element != Field::Vbr(6) {
+            return values.iter().for_each(|&value| self.scalars(&[element], &[value]));
+        }
+        // Most of a module is such values, and most of them need one chunk.
+        let (groups, rest) = values.as_chunks::<4>();
+        for &[a, b, c, d] in groups {
+            match a | b | c | d {
+                ..32 => self.fixed((a | b << 6 | c << 12 | d << 18) as u32, 24),
+                _ => [a, b, c, d].into_iter().for_each(|value| self.vbr(value, 6)),
             }
         }
+        rest.iter().for_each(|&value| self.vbr(value, 6));
     }
 }

@@ -52,17 +52,20 @@ impl Writer<'_> {
     fn module(&mut self) -> Result<()> {
         self.out.enter(block::MODULE, 3);
         self.out.record(module_record::VERSION, &[1]);
-        self.out.enter(block::INFO, 2);
-        let abbreviations = self.instruction_abbreviations();
-        self.out.leave();
+        let abbreviations = self.module.definitions().next().map(|_| {
+            self.out.enter(block::INFO, 2);
+            let abbreviations = self.instruction_abbreviations();
+            self.out.leave();
+            abbreviations
+        });
         let attribute_lists = self.attributes();
         self.types()?;
         self.declarations(&attribute_lists);
         self.constants()?;
         self.metadata()?;
         self.symbol_names();
-        for func in self.module.definitions() {
-            self.function(func, &abbreviations, &attribute_lists)?;
+        for (func, abbreviations) in self.module.definitions().zip(abbreviations.iter().cycle()) {
+            self.function(func, abbreviations, &attribute_lists)?;
         }
         self.out.leave();
         Ok(())
@@ -103,8 +106,8 @@ impl Writer<'_> {
         let target =
             [(module_record::TRIPLE, cx.triple), (module_record::DATA_LAYOUT, cx.data_layout)];
         for (code, text) in target.into_iter().filter(|entry| entry.1 != Str::EMPTY) {
-            self.push_text(text);
-            self.emit(code);
+            let abbreviation = self.out.define(&[Literal(code.into()), Array, Fixed(8)]);
+            self.out.abbreviated_text(&abbreviation, &[], cx.strings[text].as_bytes());
         }
         for variable in cx.globals.values().filter(|it| !it.removed) {
             self.record.extend([
