@@ -6,11 +6,12 @@ use dxilc_ir::{
     BinaryOp, Body, CastOp, ConstKind, Context, Func, Inst, Module, Op, SecondaryMap, Type, Value,
 };
 use dxilc_spec::{
-    DxOp, OpTraits, ResourceClass, Semantic, ShaderFlags, SignatureKind, Stage, Stages, Version,
+    DxOp, GROUPSHARED_SPACE, OpTraits, ResourceClass, Semantic, ShaderFlags, SignatureKind, Stage,
+    Stages, Version,
 };
 
 use crate::calls::Calls;
-use crate::{BarrierNeeds, Entry, GROUPSHARED_SPACE, Handle, Handles, Program};
+use crate::{BarrierNeeds, Entry, Handle, Handles, Program};
 
 /// Flags that describe one function and never reach the module's mask.
 const LOCAL: ShaderFlags = ShaderFlags::USES_DERIVATIVES.union(ShaderFlags::REQUIRES_GROUP);

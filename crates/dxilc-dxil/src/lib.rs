@@ -57,6 +57,3 @@ pub use raise::raise;
 pub use resource::{Binding, Resource, ResourceType, Resources};
 pub use signature::{Element, Signature};
 pub use symbols::plain_name;
-
-/// The address space of groupshared memory.
-const GROUPSHARED_SPACE: u32 = 3;

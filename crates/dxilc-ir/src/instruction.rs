@@ -56,6 +56,18 @@ impl IntPredicate {
         [Eq, Ne, Ult, Ule, Ugt, Uge, Slt, Sle, Sgt, Sge][self as usize]
     }
 
+    /// The same comparison of signed operands.
+    pub fn signed(self) -> Self {
+        use IntPredicate::*;
+        [Eq, Ne, Sgt, Sge, Slt, Sle, Sgt, Sge, Slt, Sle][self as usize]
+    }
+
+    /// The same comparison of unsigned operands.
+    pub fn unsigned(self) -> Self {
+        use IntPredicate::*;
+        [Eq, Ne, Ugt, Uge, Ult, Ule, Ugt, Uge, Ult, Ule][self as usize]
+    }
+
     /// Whether the operands are taken as signed.
     pub fn is_signed(self) -> bool {
         matches!(self, Self::Sgt | Self::Sge | Self::Slt | Self::Sle)

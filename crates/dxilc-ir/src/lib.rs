@@ -57,6 +57,7 @@ mod constants;
 mod debug;
 mod dominators;
 mod error;
+mod floats;
 mod instruction;
 mod interner;
 mod layout;
@@ -79,6 +80,7 @@ pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, packed_option::P
 pub use debug::{DebugField, DebugKey, DebugKind, DebugNode, SourcePosition};
 pub use dominators::Dominators;
 pub use error::{Error, Origin, Result};
+pub use floats::{decode_float, encode_float};
 pub use instruction::{
     BinaryOp, CastOp, FloatPredicate, InstData, InstFlags, IntPredicate, Op, Ordering, RmwOp,
 };

@@ -6,8 +6,6 @@ use dxilc_ir::{
     BinaryOp, Builder, CastOp, ConstKind, FloatPredicate, IntPredicate, Op, Type, Value,
 };
 use naga::{Literal, ScalarKind};
-use rustc_apfloat::ieee::{Double, Half};
-use rustc_apfloat::{Float, FloatConvert};
 use smallvec::{SmallVec, smallvec};
 
 use crate::types::scalar_type;
@@ -89,15 +87,7 @@ impl Code<'_> {
 
     /// A constant of the type of `like`, with this number in each lane.
     pub(crate) fn float_like(&mut self, like: Value, number: f64) -> Value {
-        let bits = match self.shape(like).0 {
-            Type::F64 => number.to_bits(),
-            Type::F32 => (number as f32).to_bits().into(),
-            _ => {
-                let half: Half =
-                    Double::from_bits(number.to_bits().into()).convert(&mut false).value;
-                half.to_bits() as u64
-            }
-        };
+        let bits = dxilc_ir::encode_float(self.shape(like).0, number);
         self.int_like(like, bits)
     }
 

@@ -8,18 +8,13 @@ use dxilc_ir::{
 use crate::edit::{Census, Editor};
 use crate::resources::HandleMaker;
 
-fn tie_target(ed: &Editor, block: Block) -> Option<Block> {
-    let &[condition, _, header] = ed.body.operands(ed.body.terminator(block)) else { return None };
-    header.as_block().filter(|_| matches!(ed.definition(condition), Some((Op::OpaqueTrue, _))))
-}
-
 /// Cuts the ties of the blocks that are in their loops without them, or whose loops are gone.
 pub(crate) fn cut_needless_ties(ed: &mut Editor) {
     if !ed.has(Census::TIES) {
         return;
     }
     let ties: Vec<(Block, Block)> =
-        ed.body.layout.iter().filter_map(|&it| Some((it, tie_target(ed, it)?))).collect();
+        ed.body.layout.iter().filter_map(|&it| Some((it, ed.tie_target(it)?))).collect();
 
     let branches: Vec<_> =
         ties.iter().map(|it| ed.body.terminator(it.0)).map(|it| (it, ed.operands(it))).collect();

@@ -26,6 +26,7 @@ macro_rules! build {
     };
 }
 
+mod clang;
 mod edit;
 mod finish;
 mod flatten;
@@ -55,6 +56,8 @@ pub use self::sequence::{Observer, expand_intrinsics, legalize};
 pub struct Settings {
     /// Drops fast-math flags, and forbids float rewrites that change a value.
     pub strict_floats: bool,
+    /// The input is clang's unoptimized HLSL, which is to mean what it does for DXC.
+    pub is_clang_hlsl: bool,
     /// Checks the IR after each pass.
     pub verify_each: bool,
     pub limits: Limits,
@@ -78,6 +81,7 @@ struct Target {
     has_16_bit_integers: bool,
     strict_floats: bool,
     flushes_denormals: bool,
+    is_clang_hlsl: bool,
     limits: Limits,
 }
 
@@ -92,6 +96,7 @@ impl Target {
             has_16_bit_integers: program.options.native_low_precision || level == Level::Fragment,
             strict_floats: settings.strict_floats,
             flushes_denormals: program.entries.iter().any(|it| mode(it.function) == Some("ftz")),
+            is_clang_hlsl: settings.is_clang_hlsl,
             limits: settings.limits,
         }
     }

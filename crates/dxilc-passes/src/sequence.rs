@@ -92,7 +92,7 @@ pub fn expand_intrinsics(
     let take = |func: Func| (func, std::mem::take(&mut module.bodies[func]), Census::all());
     let functions = defined.into_iter().map(take).collect();
     let (shared, observer) = (Shared::new(&module.cx, target), &mut |_| ());
-    let mut run = Runner { module, shared, functions, verify_each: false, observer };
+    let mut run = Runner { module, shared, functions, verify_each: settings.verify_each, observer };
     let (mut intrinsics, mut layouts) = (Intrinsics::default(), Vec::new());
     run.each("expand", |ed, _| {
         layouts.push(ed.body.layout.clone());

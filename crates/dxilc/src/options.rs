@@ -112,6 +112,9 @@ pub struct Options {
     pub reflection: bool,
     /// Without it (`-Qstrip_rootsignature`), the container has no RTS0 part.
     pub root_signature: bool,
+    /// The input is what clang makes of HLSL with `-fcgl`. Its `bool` arithmetic and its casts to
+    /// matrices are then given the meaning that they have for DXC.
+    pub is_clang_hlsl: bool,
     pub debug: DebugOptions,
     pub limits: Limits,
     /// For WGSL, SPIR-V and naga modules. `profile` and `entry`, if given, take precedence.
@@ -138,6 +141,7 @@ impl Default for Options {
             resources_may_alias: false,
             reflection: true,
             root_signature: true,
+            is_clang_hlsl: false,
             debug: DebugOptions::default(),
             limits: Limits::default(),
             #[cfg(feature = "naga")]

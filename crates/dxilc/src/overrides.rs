@@ -11,8 +11,8 @@ const SHADER: &str = "hlsl.shader";
 const DENORMAL_MODE: &str = "fp32-denorm-mode";
 
 pub(crate) fn pass_settings(options: &Options) -> Settings {
-    let Options { strict_floats, verify_each, limits, .. } = *options;
-    Settings { strict_floats, verify_each, limits }
+    let Options { strict_floats, is_clang_hlsl, verify_each, limits, .. } = *options;
+    Settings { strict_floats, is_clang_hlsl, verify_each, limits }
 }
 
 /// What `describe` finds in a module, once the options are applied to both.

@@ -52,6 +52,7 @@ impl Settings {
 
 pub(super) fn compile(job: &Job, mut compiler: Compiler, log: &mut String) -> Result<Compiled> {
     let options = &mut compiler.options;
+    options.is_clang_hlsl = true;
     let needed = options.profile.map(|profile| Version::new(1, profile.model.minor));
     options.validator_version = options.validator_version.or(needed.max(Some(CLANG_VALIDATOR)));
 

@@ -2,9 +2,11 @@
 
 use dxilc_container::{Psv, PsvElement, PsvResource, PsvResourceType};
 use dxilc_ir::{Layouts, Module};
-use dxilc_spec::{ResourceClass, ResourceKind, Semantic, ShaderFlags, Stage, Stages};
+use dxilc_spec::{
+    GROUPSHARED_SPACE, ResourceClass, ResourceKind, Semantic, ShaderFlags, Stage, Stages,
+};
 
-use crate::{Element, Entry, GROUPSHARED_SPACE, Program, ResourceType, Signature};
+use crate::{Element, Entry, Program, ResourceType, Signature};
 
 impl Program {
     /// The contents of a shader's PSV0 part. Its tables come from [`Self::dependencies`].

@@ -2,11 +2,11 @@
 
 use dxilc_container::{NULL_REF, RuntimeDataBuilder, Table, encode_target};
 use dxilc_ir::{Func, Global, Layouts, Linkage, Module, Op, SecondaryMap};
-use dxilc_spec::{Stage, Stages};
+use dxilc_spec::{GROUPSHARED_SPACE, Stage, Stages};
 
 use crate::handles::variable_behind;
 use crate::lower::OP_PREFIX;
-use crate::{Compatibility, Entry, GROUPSHARED_SPACE, Node, NodeId, NodePort, Program, Resource};
+use crate::{Compatibility, Entry, Node, NodeId, NodePort, Program, Resource};
 
 /// The variables and functions that a function's code names, each once and in order of their ids.
 #[derive(Clone, Default)]

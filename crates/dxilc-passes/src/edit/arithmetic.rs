@@ -5,7 +5,7 @@ use dxilc_ir::{
 };
 
 use super::Editor;
-use crate::fold::encode_float;
+use dxilc_ir::encode_float;
 
 /// An operand, or a literal that takes the type of its partner.
 pub(crate) trait Operand: Copy {

@@ -83,6 +83,19 @@ impl Editor<'_> {
         incoming.iter().map(|it| self.append(Op::Phi, self.ty(it[0]), it).into()).collect()
     }
 
+    /// The header that a block is tied to, by a back edge that is never taken.
+    pub(crate) fn tie_target(&self, block: Block) -> Option<Block> {
+        let &[condition, _, header] = self.body.operands(self.body.terminator(block)) else {
+            return None;
+        };
+        header.as_block().filter(|_| self.is_opaque(condition))
+    }
+
+    /// Whether this is the condition of a tie, which no pass may see through.
+    pub(crate) fn is_opaque(&self, condition: Value) -> bool {
+        matches!(self.definition(condition), Some((Op::OpaqueTrue, _)))
+    }
+
     /// Turns a terminator into a jump, which keeps any loop hint but no branch hint.
     pub(crate) fn make_jump(&mut self, terminator: Inst, target: Block) {
         let notes = self.body[terminator].notes;

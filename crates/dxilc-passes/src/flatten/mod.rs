@@ -73,6 +73,9 @@ pub(crate) fn flatten(
         summaries[func] = summary;
         let ties = convergence::find_ties(&ed, &wave_ops);
         import::import(&mut ed, &members, intrinsics)?;
+        if ed.target.is_clang_hlsl {
+            crate::clang::widen_bools(&mut ed)?;
+        }
         convergence::tie(&mut ed, &ties);
     }
 

@@ -1,8 +1,7 @@
 //! Identities of float arithmetic. Those that can change a value need their fast-math flags.
 
-use dxilc_ir::{BinaryOp, InstFlags, Op, Type, Value};
+use dxilc_ir::{BinaryOp, InstFlags, Op, Type, Value, decode_float, encode_float};
 
-use super::evaluate::{decode_float, encode_float};
 use crate::edit::Editor;
 
 impl Editor<'_> {

@@ -22,12 +22,7 @@ impl Editor<'_> {
         }
         if let Some([a, b]) = self.offsets_in_one_object(a, b) {
             // An offset may be negative, where an address cannot.
-            let signed = [(Ugt, Sgt), (Uge, Sge), (Ult, Slt), (Ule, Sle)];
-            return Some(self.icmp(
-                signed.iter().find(|it| it.0 == test).map_or(test, |it| it.1),
-                a,
-                b,
-            ));
+            return Some(self.icmp(test.signed(), a, b));
         }
         if width == 1 && !matches!(test, Eq | Ne) {
             // As a signed number, true is the lesser.

@@ -8,7 +8,7 @@ mod logic;
 
 use dxilc_ir::{CastOp, Inst, Op, Type, Value};
 
-pub(crate) use self::evaluate::{compare, encode_float};
+pub(crate) use self::evaluate::compare;
 use crate::Level;
 use crate::edit::{Editor, gcd};
 

@@ -198,11 +198,7 @@ impl Limbs {
 }
 
 fn compare(ed: &mut Editor, test: IntPredicate, a: &[Value], b: &[Value]) -> Value {
-    use IntPredicate::*;
-    let unsigned =
-        [(Sgt, Ugt), (Sge, Uge), (Slt, Ult), (Sle, Ule)].into_iter().find(|it| it.0 == test);
-    let test_of =
-        |index: usize| if index + 1 < a.len() { unsigned.map_or(test, |it| it.1) } else { test };
+    let test_of = |index: usize| if index + 1 < a.len() { test.unsigned() } else { test };
     let lowest = ed.icmp(test_of(0), a[0], b[0]);
     (1..a.len()).fold(lowest, |lower, index| {
         let (a, b, test) = (a[index], b[index], test_of(index));

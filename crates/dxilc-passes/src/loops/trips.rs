@@ -50,18 +50,12 @@ pub(super) struct Candidate<'a> {
     latches: Vec<Block>,
 }
 
-/// Whether a block ends in a back edge that only keeps it within a loop.
-pub(super) fn is_tie(ed: &Editor, block: Block, header: Block) -> bool {
-    matches!(*ed.body.operands(ed.body.terminator(block)), [condition, _, target]
-        if target == header.into() && matches!(ed.definition(condition), Some((Op::OpaqueTrue, _))))
-}
-
 impl<'a> Candidate<'a> {
     pub(super) fn new(ed: &Editor, cfg: &Cfg, loops: &'a Loops, id: Loop) -> Self {
         let header = loops.header(id);
         let (mut latches, entries): (Vec<_>, _) =
             cfg.predecessors(header).iter().partition(|&&from| cfg.is_retreating(from, header));
-        latches.retain(|&latch| !is_tie(ed, latch, header));
+        latches.retain(|&latch| ed.tie_target(latch) != Some(header));
         Self { loops, id, blocks: loops.blocks(id), entries, latches }
     }
 

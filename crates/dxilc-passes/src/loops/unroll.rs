@@ -4,7 +4,7 @@ use dxilc_ir::{
     Block, Cfg, Dominators, Inst, Loop, Loops, Notes, Op, Result, SecondaryMap, Type, Value,
 };
 
-use super::trips::{Budget, Candidate, is_tie};
+use super::trips::{Budget, Candidate};
 use crate::edit::{Editor, Values};
 use crate::trace::Anchors;
 
@@ -119,7 +119,7 @@ impl Copier {
             if let Some(anchors) = &self.anchors {
                 anchors.repeat(ed, candidate.blocks, first, |value| self.map(value));
             }
-            let is_latch = |it: Block| is_inside(it) && !is_tie(ed, it, header);
+            let is_latch = |it: Block| is_inside(it) && ed.tie_target(it) != Some(header);
             carried = phis.iter().map(|&phi| self.incoming(ed, phi, is_latch)).collect();
             for (phi, operands) in &mut exit_phis {
                 operands.extend(self.incoming(ed, *phi, &is_inside));
@@ -156,7 +156,7 @@ impl Copier {
                     if goes_round {
                         ed.body[copy].notes = Notes::NONE;
                     }
-                    if goes_round && is_tie(ed, block, header) {
+                    if goes_round && ed.tie_target(block) == Some(header) {
                         ed.make_jump(copy, operands[1].as_block().unwrap_or(next));
                     }
                     copy.into()

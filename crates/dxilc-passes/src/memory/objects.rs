@@ -1,6 +1,6 @@
 //! Locals, statics and groupshared variables as memory: flat arrays of one scalar type each.
 
-use dxilc_ir::{ConstKind, Func, Inst, InstFlags, Op, Result, Value};
+use dxilc_ir::{ConstKind, Func, Inst, InstFlags, Op, Result, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::Access;
@@ -11,6 +11,9 @@ use crate::trace::Move;
 
 /// Where resources seem to lie, apart from `null` and from all variables.
 const FIRST_RESOURCE_ADDRESS: u32 = 1 << 30;
+/// How far apart bindings seem to lie, and the resources of one array.
+const BINDING_DISTANCE: u32 = 1 << 24;
+const ARRAY_DISTANCE: u32 = 1 << 20;
 
 /// First [`Self::survey`] each function, then lower each.
 #[derive(Default)]
@@ -153,7 +156,12 @@ impl Objects {
         let offset = ed.offset_in(&address, 1);
         if let Some((Op::ElementPointer, &[handle, index, ..])) = ed.definition(address.root) {
             let stride = ed.shape_of(handle).contents.map_or(1, |it| ed.size(it));
-            return build!(ed, (add (add (mul index stride) offset) FIRST_RESOURCE_ADDRESS));
+            let Some((Op::Handle(binding), &[place, _])) = ed.definition(handle) else {
+                return ed.refuse(Type::I32, "this resource is not initialized from any binding");
+            };
+            let start = FIRST_RESOURCE_ADDRESS.wrapping_add(binding.wrapping_mul(BINDING_DISTANCE));
+            let start = build!(ed, (add (mul place ARRAY_DISTANCE) start));
+            return build!(ed, (add (add (mul index stride) offset) start));
         }
         let Some(ty) = ed.object_type(address.root) else { return offset };
         let object = self.all.entry(key(address.root, self.current)).or_default();

@@ -280,9 +280,16 @@ impl<'a> Scalarizer<'a> {
     }
 
     fn store(&mut self, ed: &mut Editor, inst: Inst, pointer: Value, value: Value) {
-        let lanes = self.lanes(ed, value);
+        let (mut ty, mut lanes) = (ed.ty(value), self.lanes(ed, value));
+        if ed.target.is_clang_hlsl
+            && matches!(ed.cx.types[ty], TypeData::Vector { .. })
+            && let Some((converted, scalar)) = crate::clang::convert_splat(ed, pointer, &lanes)
+        {
+            ty = converted;
+            lanes.fill(scalar);
+        }
         let mut rest = &lanes[..];
-        self.accesses(ed, inst, ed.ty(value), pointer, |ed, ty, pointer, align| {
+        self.accesses(ed, inst, ty, pointer, |ed, ty, pointer, align| {
             let ((lane, count), stored) = (ed.cx.types.lanes(ty), stored_form(ed, ty));
             let whole = match rest.split_off(..count as usize)? {
                 &[only] => only,

@@ -1,13 +1,15 @@
 //! Gives booleans their own phis. Front ends keep them in memory as wider integers.
 
-use dxilc_ir::{CastOp, Inst, Op, SecondaryMap, Type, Value};
+use dxilc_ir::{CastOp, Inst, IntPredicate, Op, SecondaryMap, Type, Value};
 
 use crate::edit::Editor;
 
 /// Narrows each phi that only ever holds a boolean, if any such phi is read as one.
 pub(crate) fn narrow_flags(ed: &mut Editor) {
-    let narrowed = |inst: Inst| match (ed.body[inst].op, ed.body[inst].ty) {
-        (Op::Cast(CastOp::Trunc), Type::I1) => Some((inst, as_phi(ed, ed.body.operands(inst)[0])?)),
+    let narrowed = |inst: Inst| match (ed.body[inst].op, ed.body.operands(inst)) {
+        (Op::Cast(CastOp::Trunc), &[word]) | (Op::ICmp(IntPredicate::Ne), &[word, Value::ZERO]) => {
+            Some((inst, as_phi(ed, word).filter(|_| ed.body[inst].ty == Type::I1)?))
+        }
         _ => None,
     };
     let reads: Vec<(Inst, Inst)> = ed.body.insts().filter_map(narrowed).collect();
@@ -60,10 +62,10 @@ fn as_phi(ed: &Editor, value: Value) -> Option<Inst> {
     value.as_inst().filter(|&it| ed.body[it].op == Op::Phi)
 }
 
-/// The lowest bit of a value, if it takes no instruction.
+/// The boolean of which a value is the wider form.
 fn as_flag(ed: &Editor, value: Value) -> Option<Value> {
     match ed.definition(value) {
         Some((Op::Cast(CastOp::ZExt), &[flag])) if ed.ty(flag) == Type::I1 => Some(flag),
-        _ => ed.bits(value).map(|bits| (bits & 1 == 1).into()),
+        _ => ed.bits(value).filter(|&bits| bits <= 1).map(|bits| (bits == 1).into()),
     }
 }

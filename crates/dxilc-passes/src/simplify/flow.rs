@@ -3,7 +3,7 @@
 //! Only pure operations ever move, and no path is threaded past a join, so which lanes run a
 //! convergent op together stays as it was.
 
-use dxilc_ir::{Block, Cfg, Inst, Notes, Op, SecondaryMap, Type, Value};
+use dxilc_ir::{Block, Cfg, Inst, Notes, Op, SecondaryMap, Value};
 use dxilc_spec::Effects;
 use smallvec::SmallVec;
 
@@ -200,7 +200,7 @@ impl Flow {
             return false;
         };
         let budget = match hint(ed, branch) {
-            _ if if_true == if_false || is_opaque(ed, condition) => return false,
+            _ if if_true == if_false || ed.is_opaque(condition) => return false,
             Some(BRANCH_HINT) => return false,
             Some(FLATTEN_HINT) => FLATTENED,
             _ if ed.body[branch].notes != Notes::NONE => return false,
@@ -246,7 +246,7 @@ impl Flow {
         let (arm, shared) = (targets[side], targets[1 - side]);
         let (inner, Op::Branch, operands) = ending(ed, arm) else { return false };
         let onward_side = match [1, 2].map(|it| operands[it] == shared.into()) {
-            _ if is_opaque(ed, operands[0]) => return false,
+            _ if ed.is_opaque(operands[0]) => return false,
             [false, true] => 0,
             [true, false] => 1,
             _ => return false,
@@ -335,8 +335,4 @@ impl Flow {
         self.blocks[empty].absorbed_by = is_last.then_some(ed.block);
         Some(next)
     }
-}
-
-fn is_opaque(ed: &Editor, condition: Value) -> bool {
-    ed.ty(condition) == Type::I1 && matches!(ed.definition(condition), Some((Op::OpaqueTrue, _)))
 }

@@ -2,10 +2,10 @@
 
 use dxilc_dxil::{Compatibility, Entry, FlagAnalysis};
 use dxilc_ir::{Func, Global, SecondaryMap};
-use dxilc_spec::{ShaderFlags, Stage, Stages};
+use dxilc_spec::{GROUPSHARED_SPACE, ShaderFlags, Stage, Stages};
 use smallvec::SmallVec;
 
-use super::code::{GROUPSHARED, Survey};
+use super::code::Survey;
 use super::entry::THREAD_LAUNCH;
 use crate::Rule;
 use crate::checker::{Checker, Subject};
@@ -77,7 +77,8 @@ fn callees_first(checker: &Checker, survey: &Survey) -> Vec<Func> {
 
 fn check_groupshared(checker: &Checker, survey: &Survey, callees_first: &[Func]) {
     let globals = checker.cx.globals.iter();
-    let shared = globals.filter(|(_, variable)| variable.space == GROUPSHARED && !variable.removed);
+    let shared =
+        globals.filter(|(_, variable)| variable.space == GROUPSHARED_SPACE && !variable.removed);
     let shared: SmallVec<[Global; 8]> = shared.map(|(global, _)| global).collect();
     let largest = shared.iter().copied().max_by_key(|&it| bytes_in(checker, [it]));
     let Some(largest) = largest else { return };

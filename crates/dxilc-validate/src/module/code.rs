@@ -7,7 +7,7 @@ use dxilc_ir::{
     Block, Body, CastOp, Const, ConstKind, Context, Func, Global, Inst, InstData, Op, Result,
     SecondaryMap, Type, Value, ValueKind, verified_flow,
 };
-use dxilc_spec::{DxOp, Stage};
+use dxilc_spec::{DxOp, GROUPSHARED_SPACE, Stage};
 use rustc_hash::FxHashMap;
 
 use super::flow::Flow;
@@ -15,9 +15,6 @@ use super::{attachments, instruction, llvm, op, stage_op};
 use crate::Rule;
 use crate::checker::{Checker, Subject};
 use crate::describe::Place;
-
-/// The address space of groupshared variables.
-pub(super) const GROUPSHARED: u32 = 3;
 
 /// What the walk found out about one function.
 #[derive(Clone, Default)]
@@ -153,7 +150,7 @@ fn note_uses(it: &Instruction, survey: &mut Survey) -> Option<Global> {
         let facts = &mut survey.globals[global];
         facts.is_used_directly |= matches!(constant, Some(ConstKind::Global(_)));
         let is_new = facts.user.replace(it.code.func) != Some(it.code.func);
-        if is_new && cx.globals[global].space == GROUPSHARED {
+        if is_new && cx.globals[global].space == GROUPSHARED_SPACE {
             survey.functions[it.code.func].groupshared.push(global);
         }
         let is_resource = it.checker.resource_in(global).is_some();

@@ -5,9 +5,9 @@ use dxilc_ir::{
     AttributeTarget, AttributeValue, ConstKind, Context, Func, Global, Linkage, SecondaryMap, Type,
     TypeData,
 };
-use dxilc_spec::Stage;
+use dxilc_spec::{GROUPSHARED_SPACE, Stage};
 
-use super::code::{GROUPSHARED, Survey, constant_root};
+use super::code::{Survey, constant_root};
 use super::types;
 use crate::Rule;
 use crate::checker::{Checker, Subject};
@@ -84,7 +84,7 @@ fn check_variable(checker: &Checker, global: Global, survey: &Survey, is_named: 
     let (variable, facts) = (&checker.cx.globals[global], survey.globals[global]);
     let subject = checker.at(Place::Global(global));
     let is_static = variable.linkage == Linkage::Internal && variable.space == 0;
-    let holds_data = is_static || variable.space == GROUPSHARED;
+    let holds_data = is_static || variable.space == GROUPSHARED_SPACE;
     let is_helper_flag = checker.program.is_library()
         && variable.ty == Type::I32
         && &checker.cx.strings[variable.name] == "dx.ishelper";

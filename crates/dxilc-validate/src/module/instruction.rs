@@ -1,9 +1,9 @@
 //! The rules on LLVM's own instructions, other than calls.
 
 use dxilc_ir::{BinaryOp, Block, CastOp, ConstKind, Op, RmwOp, Type, TypeData, Value};
-use dxilc_spec::{DxOp, OpTraits, Stage};
+use dxilc_spec::{DxOp, GROUPSHARED_SPACE, OpTraits, Stage};
 
-use super::code::{GROUPSHARED, Instruction};
+use super::code::Instruction;
 use super::{resource_op, types};
 use crate::Rule;
 
@@ -101,7 +101,7 @@ fn check_result(it: &Instruction) {
     if let Some(target) = cx.types.pointee(it.data.ty).filter(|_| !is_lifetime_cast(it)) {
         check_integer(it, types::without_arrays(cx, target));
     }
-    if space == GROUPSHARED {
+    if space == GROUPSHARED_SPACE {
         let is_plain = matches!(it.data.op, Op::Gep(_) | Op::Cast(CastOp::Bitcast))
             && it.code.root(it.operands[0]).is_some();
         it.require(is_plain, Rule::InstrFailToResloveTGSMPointer);
@@ -132,7 +132,7 @@ fn check_atomic(it: &Instruction, pointer: Value, value: Value) {
     let cx = it.cx();
     check_atomic_width(it, it.type_of(value));
     let space = cx.types.address_space(it.type_of(pointer));
-    let is_shared = matches!(space, Some(GROUPSHARED | NODE_RECORD_SPACE));
+    let is_shared = matches!(space, Some(GROUPSHARED_SPACE | NODE_RECORD_SPACE));
     it.require(is_shared, Rule::InstrAtomicOpNonGroupsharedOrRecord);
     let is_constant = it.code.root(pointer).is_some_and(|global| cx.globals[global].constant);
     it.require(!is_constant, Rule::InstrAtomicConst);

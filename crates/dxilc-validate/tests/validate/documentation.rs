@@ -6,7 +6,7 @@ use crate::assemble::in_crate;
 
 const HEADING: &str = "## Checked rules\n\n| Rule | What it demands |\n| --- | --- |\n";
 
-/// With `UPDATE=1`, rewrites the list.
+/// With `DXILC_BLESS=1`, rewrites the list.
 #[test]
 fn the_manual_lists_every_rule() {
     let path = in_crate("../../docs/validation.md");
@@ -20,9 +20,9 @@ fn the_manual_lists_every_rule() {
         };
         expected += &format!("| `{rule}`{since} | {} |\n", rule.text());
     }
-    if std::env::var_os("UPDATE").is_some() {
+    if std::env::var_os("DXILC_BLESS").is_some() {
         std::fs::write(path, expected).unwrap();
     } else {
-        assert!(page == expected, "run the test with UPDATE=1 to rewrite {}", path.display());
+        assert!(page == expected, "run the test with DXILC_BLESS=1 to rewrite {}", path.display());
     }
 }
