@@ -97,7 +97,8 @@ fn with_debug_info_only(cx: &mut Context, notes: Notes) -> Notes {
         return notes;
     }
     let mut data = cx.notes(notes).clone();
-    data.attachments.retain(|&(kind, _)| &cx.strings[kind] == "dbg");
+    let has_debug_info = !cx.named_metadata("llvm.dbg.cu").is_empty();
+    data.attachments.retain(|&(kind, _)| has_debug_info && &cx.strings[kind] == "dbg");
     cx.intern_notes(data)
 }
 

@@ -131,6 +131,9 @@ pub fn verified_flow(cx: &Context, func: Func, body: &Body) -> Result<(Cfg, Domi
     let refuse = |origin, what| {
         Err(Error::new(origin, format!("invalid IR in `{}`: {what}", cx.function_name(func))))
     };
+    if cx.function_name(func).starts_with("llvm.") {
+        return refuse(function.origin, "an intrinsic cannot be defined");
+    }
     let (returns, params) = cx.types.signature(function.ty);
     if !body.params.iter().map(|&param| body[param].ty).eq(params.iter().copied()) {
         return refuse(function.origin, "the parameters do not match the function's type");

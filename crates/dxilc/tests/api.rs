@@ -51,6 +51,14 @@ fn a_long_line_is_shown_around_the_caret() {
 }
 
 #[test]
+fn a_library_cannot_export_an_intrinsic() {
+    let text =
+        "target triple = \"dxil-pc-shadermodel6.3-library\"\ndefine void @llvm.trap() { ret void }";
+    let refusal = compile(&[], "library.ll", text).unwrap_err();
+    assert!(refusal.message.ends_with("an intrinsic cannot be defined"), "{refusal}");
+}
+
+#[test]
 fn a_limit_is_named_when_it_is_passed() {
     let limits = Limits { input_bytes: 100, ..Limits::default() };
     assert_eq!(Options::from_flags(["-limit", "input_bytes=100"]).unwrap().limits, limits);

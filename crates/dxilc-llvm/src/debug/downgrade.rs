@@ -20,7 +20,8 @@ pub(super) fn downgrade(
         if let Some(node) = cx.debug_node(md).cloned() {
             let node = rewrite(cx, node, file);
             let schema = Schema::of(node.kind).fields.iter().filter(|it| it.place(true).is_some());
-            let fields = schema.filter_map(|it| Some((it.key, node.field(it.key)?))).collect();
+            let fields = schema.filter_map(|it| Some((it.key, node.field(it.key)?)));
+            let fields = fields.filter(|&(key, field)| fits(cx, node.kind, key, field)).collect();
             cx.metadata.set(md, MdData::Debug(DebugNode { fields, ..node }));
         }
     }
@@ -42,6 +43,23 @@ pub(super) fn downgrade(
     }
     let subprograms = list(cx, subprograms.keys().copied());
     set_field(cx, unit, DebugKey::Subprograms, Some(DebugField::Md(subprograms)));
+}
+
+/// Whether a field leads to the kind of node that LLVM's verifier wants there.
+fn fits(cx: &Context, owner: DebugKind, key: DebugKey, field: DebugField) -> bool {
+    use DebugKind::*;
+    let kinds: &[DebugKind] = match (owner, key) {
+        (_, DebugKey::File) => &[File],
+        (Subprogram, DebugKey::Type) => &[SubroutineType],
+        (Subprogram, DebugKey::Declaration) => &[Subprogram],
+        (_, DebugKey::Declaration) => &[DerivedType],
+        (
+            _,
+            DebugKey::Type | DebugKey::BaseType | DebugKey::ContainingType | DebugKey::VtableHolder,
+        ) => &[BasicType, DerivedType, CompositeType, SubroutineType],
+        _ => return true,
+    };
+    field.md().is_none_or(|md| cx.debug_node(md).is_some_and(|node| kinds.contains(&node.kind)))
 }
 
 fn is_rewritten(data: &MdData) -> bool {

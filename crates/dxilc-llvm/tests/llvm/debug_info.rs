@@ -38,6 +38,18 @@ fn it_takes_the_form_of_llvm_3_7() {
 }
 
 #[test]
+fn a_field_that_leads_to_the_wrong_kind_of_node_is_dropped() {
+    let [_, bitcode] =
+        finish(read(DEBUG.replace("!DISubroutineType(types:", "!DIBasicType(size: 8) ;")).unwrap());
+    let text = reprint(bitcode);
+    let subprograms: Vec<_> = text.lines().filter(|line| line.contains("!DISubprogram")).collect();
+    assert!(
+        !subprograms.is_empty() && subprograms.iter().all(|it| !it.contains("type:")),
+        "{text}"
+    );
+}
+
+#[test]
 fn stripping_leaves_the_plain_module() {
     let [plain, full] = finish(read(DEBUG).unwrap());
     let mut module = read(full).unwrap();

@@ -129,8 +129,8 @@ target triple = "dxil-pc-shadermodel6.7-library"
 ; RUN: dxilc validate %t | NONE
 ; RUN: dxilc dis %t
 target triple = "dxil-pc-shadermodel6.7-library"
-; CHECK: define float @f(float) #0
-define signext float @f(float noalias %x) nonnull noinline alwaysinline nounwind {
+; CHECK: define float @f(float) #0 {
+define signext float @f(float noalias %x) nonnull noinline alwaysinline nounwind !dbg !0 {
   ret float %x
 }
 ; CHECK: attributes #0 = { noinline nounwind }
