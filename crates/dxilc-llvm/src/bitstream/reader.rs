@@ -390,6 +390,13 @@ impl<'a> BitReader<'a> {
         Ok(())
     }
 
+    /// The offset at which the block that `next` announced says that it ends.
+    pub(crate) fn stated_end(&mut self) -> Result<usize> {
+        let start = self.position;
+        self.skip()?;
+        Ok(std::mem::replace(&mut self.position, start) / 8)
+    }
+
     /// Skips the block that `next` announced.
     pub(crate) fn skip(&mut self) -> Result<()> {
         let (_, bits) = self.block_header()?;

@@ -57,3 +57,15 @@ fn text_with_moved_words() {
         assert!(attempt(original.as_bytes(), 500, replace) > 5);
     }
 }
+
+#[test]
+fn a_function_with_the_wrong_length() {
+    let mut bytes = write_bitcode(&read(DXIL.as_bytes()).unwrap()).unwrap();
+    let (words, _) = bytes.as_chunks_mut::<4>();
+    // The last function's block ends just ahead of the word that ends the module.
+    let end = words.len() - 1;
+    let is_length = |&at: &usize| u32::from_le_bytes(words[at]) as usize == end - at - 1;
+    let length = (0..end).find(is_length).unwrap();
+    words[length] = 1u32.to_le_bytes();
+    assert!(read(&bytes).unwrap_err().to_string().contains("function"));
+}

@@ -53,6 +53,11 @@ fn check_view(subject: &Subject, resource: &Resource) {
     use ResourceKind::*;
     let (checker, ty) = (subject.checker, &resource.ty);
     check_coherence(subject, ty);
+    // Microsoft's validator takes the first field of this type without looking.
+    let class = resource.class_type(checker.cx).map(|class| &checker.cx.types[class]);
+    let has_texel =
+        |it: &TypeData| matches!(it, TypeData::Struct { fields, .. } if !fields.is_empty());
+    subject.require(!ty.kind.is_typed() || class.is_none_or(has_texel), Rule::MetaWellFormed);
     match ty.kind {
         Invalid | CBuffer | Sampler => subject.require(false, Rule::SmInvalidResourceKind),
         Texture2DMS | Texture2DMSArray | RTAccelerationStructure => true,

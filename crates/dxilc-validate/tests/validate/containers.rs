@@ -35,6 +35,9 @@ pub(crate) const PART_CASES: &[(Rule, Change)] = &[
         module.cx.triple = module.cx.strings.intern("dxil-pc-shadermodel6.2-compute");
         *bytes = write(module);
     }),
+    (Rule::MetaWellFormed, |bytes| {
+        *bytes = assemble(&module_text("textures").replacen("%Texture* undef", "float* undef", 1));
+    }),
     (Rule::SmProgramVersion, |bytes| {
         *bytes = assemble(&module_text("code").replace("i32 1, i32 8}", "i32 1, i32 9}"));
         flip(bytes, FourCc::DXIL, 0);

@@ -194,8 +194,10 @@ impl Reader<'_> {
             Entry::Block(block::NAMES) if reader.cx.typed_pointers => reader.symbol_names(),
             Entry::Block(block::FUNCTION) => {
                 let Some(func) = reader.defined.pop_front() else { return malformed("function") };
+                // LLVM finds the next function by the length of this one.
+                let end = reader.bits.stated_end().map_err(record::error)?;
                 bodies[func] = reader.body(func)?;
-                Ok(())
+                if reader.bits.offset() == end { Ok(()) } else { malformed("function") }
             }
             _ => reader.skip_block(),
         })?;
