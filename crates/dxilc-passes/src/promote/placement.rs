@@ -37,7 +37,7 @@ pub(super) fn place_phis(
             }
         }
     }
-    let mut placer = Placer::new(ed, cfg, dominators);
+    let Some(mut placer) = Placer::new(ed, cfg, dominators) else { return phis };
     for (cell, visits) in (0..).zip(&visits) {
         if !visits.iter().any(|visit| visit.reads_first) {
             continue;
@@ -62,10 +62,11 @@ struct Placer<'a> {
 }
 
 impl<'a> Placer<'a> {
-    fn new(ed: &Editor, cfg: &'a Cfg, dominators: &'a Dominators) -> Self {
+    /// Frontiers grow with the square of how deep loops nest, so they count against a limit.
+    fn new(ed: &mut Editor, cfg: &'a Cfg, dominators: &'a Dominators) -> Option<Self> {
         let mut frontiers = ed.body.block_table(SmallVec::<[Block; 2]>::new());
         let mut may_repeat = Vec::with_capacity(cfg.order().len());
-        let mut cycle_end = 0;
+        let (mut cycle_end, mut total) = (0, 0);
         for (position, &block) in cfg.order().iter().enumerate() {
             for &source in cfg.predecessors(block) {
                 cycle_end = cycle_end.max(cfg.position(source) + 1);
@@ -73,12 +74,14 @@ impl<'a> Placer<'a> {
                 while runner != dominators.parent(block) && frontiers[runner].last() != Some(&block)
                 {
                     frontiers[runner].push(block);
-                    runner = dominators.parent(runner);
+                    (runner, total) = (dominators.parent(runner), total + 1);
                 }
+                ed.is_within(total, ed.target.limits.instructions, "instructions").then_some(())?;
             }
             may_repeat.push(position < cycle_end);
         }
-        Self { cfg, dominators, frontiers, may_repeat, marks: ed.body.block_table(0), last_mark: 0 }
+        let marks = ed.body.block_table(0);
+        Some(Self { cfg, dominators, frontiers, may_repeat, marks, last_mark: 0 })
     }
 
     fn phi_blocks(&mut self, visits: &[Visit]) -> Vec<Block> {

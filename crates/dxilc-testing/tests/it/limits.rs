@@ -149,3 +149,19 @@ fn refusals_need_little_memory() {
     let report = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success() && report.contains(" 1 passed"), "{output:?}");
 }
+
+#[test]
+fn loops_that_nest_thousands_deep_are_refused() {
+    let depth = 5000;
+    let heads = (0..depth).map(|level| format!("br label %head{level}\nhead{level}:\n"));
+    let latches = (0..depth).rev().map(|level| {
+        format!("br i1 %again, label %head{level}, label %after{level}\nafter{level}:\n")
+    });
+    let body = format!(
+        "%p = alloca i32\n{}store i32 %zero, ptr %p\n%again = icmp ne i32 %zero, 0\n{}%x = load i32, ptr %p",
+        heads.collect::<String>(),
+        latches.collect::<String>()
+    );
+    let refusal = compile(&shader("", &body), Options::default());
+    assert!(refusal.unwrap_err().message.contains("`instructions`"));
+}
