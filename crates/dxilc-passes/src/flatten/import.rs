@@ -70,8 +70,10 @@ fn bindings(module: &Module) -> FxHashMap<Const, Option<(Op, Values)>> {
         for store in body.insts().filter(|&it| body[it].op == Op::Store) {
             let &[pointer, value] = body.operands(store) else { continue };
             let Some(variable) = pointer.as_const() else { continue };
+            let ConstKind::Global(global) = module.cx.constants[variable].kind else { continue };
             let is_binding = |&it: &Inst| {
-                matches!(body[it].op, Op::Call(callee) if !module.is_defined(callee))
+                body[it].ty == module.cx.globals[global].ty
+                    && matches!(body[it].op, Op::Call(callee) if !module.is_defined(callee))
                     && body.operands(it).iter().all(|argument| argument.as_const().is_some())
             };
             let call = value.as_inst().filter(is_binding);

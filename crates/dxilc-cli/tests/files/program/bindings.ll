@@ -101,3 +101,21 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="4,2,1" {
 }
 declare target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32, i32, i32, i32, ptr)
 declare ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0), i32)
+
+;--- a cbuffer's variable that holds another type than its binding gives
+; RUN: not dxilc %s -verify-each -Fo %t
+; CHECK: error:
+; CHECK-NOT: a fault in dxilc
+target triple = "dxil-pc-shadermodel6.0-compute"
+@buffer = internal global target("other", { i32 }) poison
+@member = external addrspace(2) global i32
+@shared = addrspace(3) global i32 undef
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  %handle = call target("dx.CBuffer", { i32 }) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  store target("dx.CBuffer", { i32 }) %handle, ptr @buffer
+  %value = load i32, ptr addrspace(2) @member
+  store i32 %value, ptr addrspace(3) @shared
+  ret void
+}
+!hlsl.cbs = !{!0}
+!0 = !{ptr @buffer, ptr addrspace(2) @member}
