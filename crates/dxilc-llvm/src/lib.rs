@@ -53,9 +53,20 @@ impl ReadOptions {
 /// Reads a module from text or bitcode. It may be unsound until [`dxilc_ir::verify`] passes it.
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Module> {
     Limits::check(bytes.len(), options.limits.input_bytes, "input_bytes", Origin::default())?;
-    if bytes.starts_with(&bitstream::MAGIC) {
+    let mut module = if bytes.starts_with(&bitstream::MAGIC) {
         bitcode::read(bytes, options)
     } else {
         text::read(bytes, options)
+    }?;
+    join_named_metadata(&mut module);
+    Ok(module)
+}
+
+/// In LLVM, each definition of a name adds to those before it.
+fn join_named_metadata(module: &mut Module) {
+    let mut joined = indexmap::IndexMap::<_, Vec<_>, rustc_hash::FxBuildHasher>::default();
+    for (name, operands) in module.cx.metadata.named.drain(..) {
+        joined.entry(name).or_default().extend(operands);
     }
+    module.cx.metadata.named.extend(joined);
 }

@@ -91,3 +91,17 @@ declare target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i3
 declare ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0), i32)
 !dx.valver = !{!0}
 !0 = !{i32 1, i32 8}
+
+;--- named metadata that is defined twice
+; RUN: dxilc %s
+; CHECK: !llvm.ident = !{!0, !1}
+; CHECK-NOT: !llvm.ident
+; CHECK: !1 = !{!"second"}
+target triple = "dxil-pc-shadermodel6.0-compute"
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  ret void
+}
+!llvm.ident = !{!0}
+!llvm.ident = !{!1}
+!0 = !{!"first"}
+!1 = !{!"second"}

@@ -226,3 +226,14 @@ declare void @llvm.dx.store.output.f32(i32, i32, i8, float)
 !dx.semantic.signatures = !{!1}
 !1 = !{ptr @main, null, !{!11}}
 !11 = !{i32 0, !"SV_Target", i32 9, i32 0, !{i32 0}, i32 0, i32 1, i8 1, i32 -1, i8 -1, i8 0, i8 0, i32 0}
+
+;--- a name that ends in a digit, which Microsoft's validator would take for the index
+; RUN: not dxilc %s
+; CHECK: the element `TEXCOORD1` must give its number as a semantic index
+target triple = "dxil-pc-shadermodel6.6-pixel"
+define void @main() "hlsl.shader"="pixel" {
+  ret void
+}
+!dx.semantic.signatures = !{!1}
+!1 = !{ptr @main, !{!11}, null}
+!11 = !{i32 0, !"TEXCOORD1", i32 9, i32 0, !{i32 0}, i32 0, i32 1, i8 1, i32 -1, i8 -1, i8 0, i8 0, i32 0}
