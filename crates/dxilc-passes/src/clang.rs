@@ -130,7 +130,7 @@ pub(crate) fn convert_splat(
     if is_bytes || lanes.iter().any(|&lane| lane != scalar) {
         return None;
     }
-    let object = ed.object_type(address.root).or_else(|| ed.element_type(address.root))?;
+    let object = ed.contents_type(address.root)?;
     let (start, mut leaves) = (u32::try_from(address.constant).ok()?, Vec::new());
     ed.leaves(object, 0, &(start..start + 1), &mut leaves);
     let (from, to) = (ed.ty(scalar), leaves.first().filter(|leaf| leaf.offset == start)?.ty);

@@ -69,6 +69,10 @@ impl Editor<'_> {
         }
     }
 
+    pub(crate) fn is_local(&self, root: Value) -> bool {
+        matches!(self.definition(root), Some((Op::Alloca(_), _)))
+    }
+
     /// The type of the local or global variable whose address this is.
     pub(crate) fn object_type(&self, root: Value) -> Option<Type> {
         match self.definition(root) {

@@ -37,7 +37,7 @@ fn indexed_local(ed: &Editor, inst: Inst) -> Option<Value> {
         return None;
     };
     let root = index.as_inst().map(|_| ed.address(base).root)?;
-    matches!(ed.definition(root), Some((Op::Alloca(_), _))).then_some(root)
+    ed.is_local(root).then_some(root)
 }
 
 pub(super) struct Candidate<'a> {

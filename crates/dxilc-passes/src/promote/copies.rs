@@ -76,7 +76,7 @@ fn survey(ed: &mut Editor) -> FxHashMap<Value, Option<LocalCopy>> {
             let Some(address) = ed.is_reference(ed.ty(operand)).then(|| ed.address(operand)) else {
                 continue;
             };
-            if !matches!(ed.definition(address.root), Some((Op::Alloca(_), _))) {
+            if !ed.is_local(address.root) {
                 continue;
             }
             let copy = match (op, copies.remove(&address.root)) {

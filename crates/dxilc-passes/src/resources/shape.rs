@@ -49,9 +49,9 @@ impl Editor<'_> {
         self.definition(root).filter(|it| it.0 == Op::ElementPointer).map(|it| it.1[0])
     }
 
-    /// The type of what `root` points to, if that is a resource's element.
-    pub(crate) fn element_type(&mut self, root: Value) -> Option<Type> {
-        self.element_shape(root)?.contents
+    /// The type of what `root` points to, if that is a variable or a resource's element.
+    pub(crate) fn contents_type(&mut self, root: Value) -> Option<Type> {
+        self.object_type(root).or_else(|| self.element_shape(root)?.contents)
     }
 
     /// The shape of the resource that `root` points into, with any struct laid over a raw buffer.

@@ -10,7 +10,7 @@ const LONGEST_UNROLLED: u32 = 1024;
 /// The types in the `length` bytes at a pointer, as far as its object tells.
 fn known_leaves(ed: &mut Editor, pointer: Value, length: u32) -> Option<(Type, Vec<Leaf>)> {
     let address = ed.address(pointer);
-    let object = ed.object_type(address.root).or_else(|| ed.element_type(address.root))?;
+    let object = ed.contents_type(address.root)?;
     let (start, mut leaves) = (u32::try_from(address.constant).ok()?, Vec::new());
     ed.leaves(object, 0, &(start..start.saturating_add(length)), &mut leaves);
     leaves.iter_mut().for_each(|leaf| leaf.offset -= start);

@@ -25,8 +25,7 @@ impl Facts {
         else {
             return;
         };
-        let Some(condition) = condition.as_inst().filter(|&it| ed.body[it].op != Op::OpaqueTrue)
-        else {
+        let Some(condition) = condition.as_inst().filter(|_| !ed.is_opaque(condition)) else {
             return;
         };
         let (scope, holds) = (ed.block, if_true == ed.block.into());

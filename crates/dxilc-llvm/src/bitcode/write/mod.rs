@@ -64,8 +64,10 @@ impl Writer<'_> {
         self.constants()?;
         self.metadata()?;
         self.symbol_names();
-        for (func, abbreviations) in self.module.definitions().zip(abbreviations.iter().cycle()) {
-            self.function(func, abbreviations, &attribute_lists)?;
+        if let Some(abbreviations) = abbreviations {
+            for func in self.module.definitions() {
+                self.function(func, &abbreviations, &attribute_lists)?;
+            }
         }
         self.out.leave();
         Ok(())
