@@ -5,7 +5,7 @@ use dxilc_spec::{DxOp, Interpretation, Semantic, SignatureKind, SignaturePoint, 
 use smallvec::SmallVec;
 
 use crate::analyze::NO_SIGNATURES;
-use crate::edit::Editor;
+use crate::insert::Inserter;
 use crate::{Element, Entry, Program};
 
 impl Program {
@@ -27,28 +27,29 @@ impl Program {
             for (id, element) in (0..).zip(inputs.iter_mut().filter(|it| is_listed(it))) {
                 element.id = id;
             }
-            let mut editor = Editor::new(&mut module.cx, &mut module.bodies[entry.function]);
-            editor.all(|editor, inst| visit(editor, inst, entry))?;
+            let mut inserter = Inserter::new(&mut module.cx, &mut module.bodies[entry.function]);
+            inserter.all(|inserter, inst| visit(inserter, inst, entry))?;
             entry.signatures[SignatureKind::Input as usize].elements.retain(is_listed);
         }
         Ok(())
     }
 }
 
-fn visit(editor: &mut Editor, inst: Inst, entry: &mut Entry) -> Result<()> {
+fn visit(inserter: &mut Inserter, inst: Inst, entry: &mut Entry) -> Result<()> {
     use DxOp::*;
-    let (op, kind) = match editor.body[inst].op {
+    let (op, kind) = match inserter.body[inst].op {
         Op::Dx(op @ (LoadInput | EvalSnapped | EvalSampleIndex | EvalCentroid), _)
         | Op::Dx(op @ AttributeAtVertex, _) => (op, SignatureKind::Input),
         Op::Dx(StoreOutput, _) => (StoreOutput, SignatureKind::Output),
         _ => return Ok(()),
     };
     if entry.signatures.iter().all(|signature| signature.elements.is_empty()) {
-        return Err(entry.error(editor.cx, NO_SIGNATURES));
+        return Err(entry.error(inserter.cx, NO_SIGNATURES));
     }
-    let origin = editor.body[inst].origin;
+    let origin = inserter.body[inst].origin;
     let refuse = |why: &str| Error::new(origin, format!("`{}` {why}", op.name()));
-    let [id, row, column] = [0, 1, 2].map(|index| editor.number(editor.body.operands(inst)[index]));
+    let [id, row, column] =
+        [0, 1, 2].map(|index| inserter.number(inserter.body.operands(inst)[index]));
     let element = id
         .and_then(|id| entry.signatures[kind as usize].elements.get_mut(usize::try_from(id).ok()?))
         .ok_or_else(|| refuse("names no element of `dx.semantic.signatures`"))?;
@@ -60,24 +61,24 @@ fn visit(editor: &mut Editor, inst: Inst, entry: &mut Entry) -> Result<()> {
     }
     if kind == SignatureKind::Input && has_own_op(element.semantic) {
         return match op {
-            LoadInput => read_by_own_op(editor, inst, element.semantic, column as u32),
+            LoadInput => read_by_own_op(inserter, inst, element.semantic, column as u32),
             _ => Err(refuse(&format!("cannot evaluate `{}`", element.name))),
         };
     }
     element.usage_mask |= 1 << column;
     element.dynamic_index_mask |= u8::from(row.is_none()) << column;
-    editor.body.operands_mut(inst)[0] = editor.cx.i32(element.id).into();
-    match editor.body[inst].op {
+    inserter.body.operands_mut(inst)[0] = inserter.cx.i32(element.id).into();
+    match inserter.body[inst].op {
         Op::Dx(StoreOutput, Type::I1) => {
-            let value = editor.body.operands(inst)[3];
-            let wide = editor.insert(Op::Cast(CastOp::ZExt), Type::I32, &[value]);
-            editor.body[inst].op = Op::Dx(op, Type::I32);
-            editor.body.operands_mut(inst)[3] = wide.into();
+            let value = inserter.body.operands(inst)[3];
+            let wide = inserter.insert(Op::Cast(CastOp::ZExt), Type::I32, &[value]);
+            inserter.body[inst].op = Op::Dx(op, Type::I32);
+            inserter.body.operands_mut(inst)[3] = wide.into();
             Ok(())
         }
         Op::Dx(_, Type::I1) => {
-            let operands = SmallVec::<[_; 8]>::from_slice(editor.body.operands(inst));
-            read_as_word(editor, inst, op, &operands)
+            let operands = SmallVec::<[_; 8]>::from_slice(inserter.body.operands(inst));
+            read_as_word(inserter, inst, op, &operands)
         }
         _ => Ok(()),
     }
@@ -104,31 +105,36 @@ fn own_op(semantic: Semantic) -> Option<DxOp> {
     })
 }
 
-fn read_by_own_op(editor: &mut Editor, inst: Inst, semantic: Semantic, column: u32) -> Result<()> {
+fn read_by_own_op(
+    inserter: &mut Inserter,
+    inst: Inst,
+    semantic: Semantic,
+    column: u32,
+) -> Result<()> {
     let Some(op) = own_op(semantic) else {
         // A pixel shader never runs for a culled primitive.
-        let zero = editor.cx.zero(editor.body[inst].ty).into();
-        editor.change(inst, Op::Cast(CastOp::Bitcast), &[zero]);
+        let zero = inserter.cx.zero(inserter.body[inst].ty).into();
+        inserter.change(inst, Op::Cast(CastOp::Bitcast), &[zero]);
         return Ok(());
     };
-    let column = [editor.cx.i32(column).into()];
-    read_as_word(editor, inst, op, &column[..op.info().class.params.len()])
+    let column = [inserter.cx.i32(column).into()];
+    read_as_word(inserter, inst, op, &column[..op.info().class.params.len()])
 }
 
 /// Replaces a load by an op that gives an `i32`, narrowed to the load's type.
-fn read_as_word(editor: &mut Editor, inst: Inst, op: DxOp, operands: &[Value]) -> Result<()> {
-    let (ty, op) = (editor.body[inst].ty, Op::Dx(op, Type::I32));
+fn read_as_word(inserter: &mut Inserter, inst: Inst, op: DxOp, operands: &[Value]) -> Result<()> {
+    let (ty, op) = (inserter.body[inst].ty, Op::Dx(op, Type::I32));
     if ty == Type::I32 {
-        editor.change(inst, op, operands);
+        inserter.change(inst, op, operands);
         return Ok(());
     }
-    let word = editor.insert(op, Type::I32, operands).into();
+    let word = inserter.insert(op, Type::I32, operands).into();
     match ty {
-        Type::I1 => editor.change(inst, Op::ICmp(IntPredicate::Ne), &[word, Value::ZERO]),
-        Type::I16 => editor.change(inst, Op::Cast(CastOp::Trunc), &[word]),
+        Type::I1 => inserter.change(inst, Op::ICmp(IntPredicate::Ne), &[word, Value::ZERO]),
+        Type::I16 => inserter.change(inst, Op::Cast(CastOp::Trunc), &[word]),
         _ => {
             let why = "this system value is an integer of at most 32 bits";
-            return Err(Error::new(editor.body[inst].origin, why));
+            return Err(Error::new(inserter.body[inst].origin, why));
         }
     }
     Ok(())

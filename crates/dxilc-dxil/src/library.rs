@@ -6,7 +6,7 @@ use dxilc_ir::{
 };
 use dxilc_spec::{DxOp, OpType};
 
-use crate::edit::Editor;
+use crate::insert::Inserter;
 use crate::metadata::NodeBuilder;
 use crate::{Handles, Program, Resource};
 
@@ -19,13 +19,13 @@ impl Program {
         }
         let handles = Handles::new(self);
         for (_, body) in module.bodies.iter_mut() {
-            Editor::new(&mut module.cx, body).all(|editor, inst| {
+            Inserter::new(&mut module.cx, body).all(|inserter, inst| {
                 if let Op::Dx(DxOp::CreateHandle | DxOp::CreateHandleFromBinding, _) =
-                    editor.body[inst].op
-                    && let Some(handle) = handles.created(editor.cx, editor.body, inst)
+                    inserter.body[inst].op
+                    && let Some(handle) = handles.created(inserter.cx, inserter.body, inst)
                     && let Some(resource @ Resource { global: Some(global), .. }) = handle.resource
                 {
-                    create_from_variable(editor, inst, resource, *global);
+                    create_from_variable(inserter, inst, resource, *global);
                 }
                 Ok(())
             })?;
@@ -83,55 +83,55 @@ fn declare_variable(cx: &mut Context, resource: &mut Resource, holds_handles: bo
     (resource.global, resource.symbol) = (Some(global), Some(symbol));
 }
 
-fn create_from_variable(editor: &mut Editor, inst: Inst, resource: &Resource, global: Global) {
-    let &[.., register, non_uniform] = editor.body.operands(inst) else { return };
-    let (whole, address) = (editor.cx.globals[global].ty, editor.cx.global_address(global));
-    let ty = crate::resource::innermost_element(editor.cx, whole);
+fn create_from_variable(inserter: &mut Inserter, inst: Inst, resource: &Resource, global: Global) {
+    let &[.., register, non_uniform] = inserter.body.operands(inst) else { return };
+    let (whole, address) = (inserter.cx.globals[global].ty, inserter.cx.global_address(global));
+    let ty = crate::resource::innermost_element(inserter.cx, whole);
     let pointer = match ty == whole {
         true => address.into(),
         false => {
-            let index = index_in_range(editor, register, resource.binding.lower_bound);
-            element_address(editor, [whole, ty], address, index, non_uniform != Value::FALSE)
+            let index = index_in_range(inserter, register, resource.binding.lower_bound);
+            element_address(inserter, [whole, ty], address, index, non_uniform != Value::FALSE)
         }
     };
-    let value = editor.insert(Op::Load, ty, &[pointer]);
-    editor.body[value].set_align(4);
-    editor.change(inst, Op::Dx(DxOp::CreateHandleForLib, ty), &[value.into()]);
+    let value = inserter.insert(Op::Load, ty, &[pointer]);
+    inserter.body[value].set_align(4);
+    inserter.change(inst, Op::Dx(DxOp::CreateHandleForLib, ty), &[value.into()]);
 }
 
 /// As an instruction, a constant index into an unbounded array would count as out of bounds.
 fn element_address(
-    editor: &mut Editor,
+    inserter: &mut Inserter,
     [array, element]: [Type; 2],
     address: Const,
     index: Value,
     non_uniform: bool,
 ) -> Value {
-    let (op, ty) = (Op::Gep(array), editor.cx.pointer_to(element, 0));
+    let (op, ty) = (Op::Gep(array), inserter.cx.pointer_to(element, 0));
     if let Some(index) = index.as_const() {
-        let operands = [address, editor.cx.i32(0), index].into();
-        return editor
+        let operands = [address, inserter.cx.i32(0), index].into();
+        return inserter
             .cx
             .constants
             .intern(ty, ConstKind::Expr { op, inbounds: true, operands })
             .into();
     }
-    let inst = editor.insert(op, ty, &[address.into(), Value::ZERO, index]);
-    editor.body[inst].flags = InstFlags::INBOUNDS;
+    let inst = inserter.insert(op, ty, &[address.into(), Value::ZERO, index]);
+    inserter.body[inst].flags = InstFlags::INBOUNDS;
     if non_uniform {
-        let one = Some(NodeBuilder::of_ints(editor.cx, &[1]));
-        editor.body[inst].notes = editor.cx.with_attachment(Notes::NONE, "dx.nonuniform", one);
+        let one = Some(NodeBuilder::of_ints(inserter.cx, &[1]));
+        inserter.body[inst].notes = inserter.cx.with_attachment(Notes::NONE, "dx.nonuniform", one);
     }
     inst.into()
 }
 
-fn index_in_range(editor: &mut Editor, register: Value, lower_bound: u32) -> Value {
-    match editor.number(register) {
+fn index_in_range(inserter: &mut Inserter, register: Value, lower_bound: u32) -> Value {
+    match inserter.number(register) {
         _ if lower_bound == 0 => register,
-        Some(register) => editor.cx.i32((register as u32).wrapping_sub(lower_bound)).into(),
+        Some(register) => inserter.cx.i32((register as u32).wrapping_sub(lower_bound)).into(),
         None => {
-            let lower_bound = editor.cx.i32(lower_bound).into();
-            editor.insert(Op::Binary(BinaryOp::Sub), Type::I32, &[register, lower_bound]).into()
+            let lower_bound = inserter.cx.i32(lower_bound).into();
+            inserter.insert(Op::Binary(BinaryOp::Sub), Type::I32, &[register, lower_bound]).into()
         }
     }
 }

@@ -137,8 +137,9 @@ impl Lowering<'_> {
 
     fn is_precise(&self, body: &Body, inst: Inst, op: DxOp) -> bool {
         let ty = body[inst].ty;
-        let takes_mark =
-            op.info().precise && ty.is_float() && !(self.spares_half && ty == Type::F16);
+        let takes_mark = op.info().traits.contains(OpTraits::PRECISE)
+            && ty.is_float()
+            && !(self.spares_half && ty == Type::F16);
         body[inst].flags.contains(InstFlags::PRECISE) || self.enable_precise && takes_mark
     }
 

@@ -10,7 +10,7 @@ use dxilc_ir::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::edit::Editor;
+use crate::insert::Inserter;
 
 pub(crate) fn type_pointers(module: &mut Module) -> Result<()> {
     let Module { cx, bodies } = module;
@@ -29,9 +29,10 @@ pub(crate) fn type_pointers(module: &mut Module) -> Result<()> {
                 || is_opaque(cx, body[inst].ty)
         };
         if body.insts().any(touches_memory) {
-            let (cfg, mut editor) = (Cfg::new(body), Editor::new(cx, body));
-            let mut visit = |editor: &mut Editor, inst| constants.type_instruction(editor, inst);
-            cfg.order().iter().try_for_each(|&block| editor.block(block, &mut visit))?;
+            let (cfg, mut inserter) = (Cfg::new(body), Inserter::new(cx, body));
+            let mut visit =
+                |inserter: &mut Inserter, inst| constants.type_instruction(inserter, inst);
+            cfg.order().iter().try_for_each(|&block| inserter.block(block, &mut visit))?;
         }
     }
     if !cx.named_metadata("llvm.dbg.cu").is_empty() {
@@ -132,14 +133,14 @@ fn convert_constant(cx: &mut Context, pointer: Const, wanted: Type) -> Const {
 }
 
 /// Makes an operand point to `wanted`.
-fn convert_operand(editor: &mut Editor, inst: Inst, index: usize, wanted: Type) {
-    let pointer = editor.body.operands(inst)[index];
-    let from = editor.body.type_of(editor.cx, pointer);
-    editor.body.operands_mut(inst)[index] = if let Some(constant) = pointer.as_const() {
-        convert_constant(editor.cx, constant, wanted).into()
-    } else if let Some((op, rest, ty)) = conversion(editor.cx, from, wanted) {
-        let converted = editor.insert(op, ty, &[&[pointer], &rest[..]].concat());
-        editor.body[converted].flags.set(InstFlags::INBOUNDS, !rest.is_empty());
+fn convert_operand(inserter: &mut Inserter, inst: Inst, index: usize, wanted: Type) {
+    let pointer = inserter.body.operands(inst)[index];
+    let from = inserter.body.type_of(inserter.cx, pointer);
+    inserter.body.operands_mut(inst)[index] = if let Some(constant) = pointer.as_const() {
+        convert_constant(inserter.cx, constant, wanted).into()
+    } else if let Some((op, rest, ty)) = conversion(inserter.cx, from, wanted) {
+        let converted = inserter.insert(op, ty, &[&[pointer], &rest[..]].concat());
+        inserter.body[converted].flags.set(InstFlags::INBOUNDS, !rest.is_empty());
         converted.into()
     } else {
         return;
@@ -189,20 +190,20 @@ impl TypedConstants {
         }
     }
 
-    fn type_instruction(&mut self, editor: &mut Editor, inst: Inst) -> Result<()> {
-        for operand in editor.body.operands_mut(inst) {
+    fn type_instruction(&mut self, inserter: &mut Inserter, inst: Inst) -> Result<()> {
+        for operand in inserter.body.operands_mut(inst) {
             if let Some(constant) = operand.as_const() {
-                *operand = self.get(editor.cx, constant).into();
+                *operand = self.get(inserter.cx, constant).into();
             }
         }
-        if let Some(pointee) = accessed_type(editor.cx, editor.body, inst) {
-            convert_operand(editor, inst, 0, pointee);
+        if let Some(pointee) = accessed_type(inserter.cx, inserter.body, inst) {
+            convert_operand(inserter, inst, 0, pointee);
         }
-        if let Op::Call(callee) = editor.body[inst].op {
-            type_callee(editor.cx, editor.body, inst, callee)?;
+        if let Op::Call(callee) = inserter.body[inst].op {
+            type_callee(inserter.cx, inserter.body, inst, callee)?;
         }
-        if is_opaque(editor.cx, editor.body[inst].ty) {
-            editor.body[inst].ty = result_type(editor.cx, editor.body, inst)?;
+        if is_opaque(inserter.cx, inserter.body[inst].ty) {
+            inserter.body[inst].ty = result_type(inserter.cx, inserter.body, inst)?;
         }
         Ok(())
     }

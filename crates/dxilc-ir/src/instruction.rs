@@ -166,13 +166,17 @@ pub enum Op {
     Dx(DxOp, Type),
 
     /// `[pointer, i32 index]`: the pointer moved by the index times this many bytes.
-    /// This and the next four exist only between passes.
+    /// This and the next five exist only between passes.
     Offset(u32),
     /// `[i32 index, i1 non_uniform]`: a handle within the binding of this number.
     Handle(u32),
     /// `[handle, i32 coordinates...]`: a pointer to an element of a resource. For a struct in a
     /// raw buffer, a poison handle of a structured buffer of that struct follows the byte offset.
     ElementPointer,
+    /// `[pointer]`: one of the four words that tell elements of resources apart where their
+    /// addresses cannot: the binding from 1, the index in it, and the second and third coordinate.
+    /// All are 0 for a variable.
+    ElementKey(u32),
     /// `[]`: `true`, in a way that no optimizer sees through.
     OpaqueTrue,
     /// `[value]`: the value, marked as an index that may differ between lanes.

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use crate::{
     Block, Body, CastOp, Cfg, Const, ConstKind, Context, Dominators, Error, Func, Inst, InstFlags,
-    Limits, Module, Op, Origin, Result, Type, TypeData, Value, ValueKind,
+    Limits, Module, Op, Origin, Result, RmwOp, Type, TypeData, Value, ValueKind,
 };
 
 /// Checks a whole module.
@@ -328,7 +328,19 @@ impl Typing<'_> {
             }
             (Op::Load, &[pointer]) => points_to(pointer, ty),
             (Op::Store, &[pointer, a]) => points_to(pointer, of(a)),
-            (Op::AtomicRmw(_), &[pointer, a]) => points_to(pointer, ty) && of(a) == ty,
+            (Op::AtomicRmw(op), &[pointer, a]) => {
+                let fits = match op {
+                    RmwOp::Exchange => true,
+                    RmwOp::FAdd
+                    | RmwOp::FSub
+                    | RmwOp::FMax
+                    | RmwOp::FMin
+                    | RmwOp::FMaximum
+                    | RmwOp::FMinimum => types.lanes(ty).0.is_float(),
+                    _ => types.int_bits(ty).is_some(),
+                };
+                points_to(pointer, ty) && of(a) == ty && fits
+            }
             (Op::CmpXchg, &[pointer, a, b]) => {
                 let pair = matches!(&types[ty], TypeData::Struct { fields, .. }
                     if **fields == [of(a), Type::I1]);
@@ -346,6 +358,7 @@ impl Typing<'_> {
             (Op::Offset(_), &[base, index]) => is_pointer(of(base)) && of(index) == Type::I32,
             (Op::Handle(_), &[index, flag]) => of(index) == Type::I32 && of(flag) == Type::I1,
             (Op::ElementPointer, [_, ..]) => is_pointer(ty),
+            (Op::ElementKey(_), &[pointer]) => is_pointer(of(pointer)) && ty == Type::I32,
             (Op::OpaqueTrue | Op::Fence | Op::Unreachable, []) => true,
             (Op::Jump, &[target]) => is_block(target),
             (Op::Branch, &[c, a, b]) => of(c) == Type::I1 && is_block(a) && is_block(b),

@@ -4,6 +4,7 @@ use dxilc_ir::{
     Block, Cfg, ConstKind, Dominators, Global, GlobalVariable, Inst, Linkage, Loops, Notes, Op,
     Result, Type, Value,
 };
+use dxilc_spec::DxOp;
 
 use crate::edit::{Census, Editor};
 use crate::resources::HandleMaker;
@@ -80,10 +81,11 @@ pub(crate) fn finish(
                 ed.body[inst].notes = ed.cx.with_attachment(ed.body[inst].notes, "llvm.loop", None);
             }
             (Op::Cast(_), &[value])
-                if ed.is_reference(ed.body[inst].ty) || ed.is_reference(ed.ty(value)) =>
+                if ed.width(ed.body[inst].ty) == 0 || ed.width(ed.ty(value)) == 0 =>
             {
                 ed.refuse(Type::I32, "DXIL cannot mix pointers or resources with other data");
             }
+            (Op::Dx(op, _), _) => require_constants(ed, inst, op),
             _ => {}
         }
         handles.visit(ed, inst);
@@ -101,6 +103,16 @@ fn finish_operand(ed: &mut Editor, inst: Inst, index: usize) {
         ConstKind::Poison => ed.body.operands_mut(inst)[index] = ed.cx.zero(ty).into(),
         ConstKind::Global(global) => ed.cx.globals[global].removed = false,
         _ => {}
+    }
+}
+
+#[inline]
+fn require_constants(ed: &mut Editor, inst: Inst, op: DxOp) {
+    let (class, operands) = (op.info().class, ed.body.operands(inst));
+    let is_lacking = |&at: &usize| class.must_be_constant(at) && operands[at].as_const().is_none();
+    if let Some(at) = (0..operands.len()).find(is_lacking) {
+        let name = class.params[at].0;
+        ed.refuse(Type::I32, format!("`{name}` of `{}` must be a constant", op.name()));
     }
 }
 

@@ -2,6 +2,10 @@
 //!
 //! [`legalize`] is the whole sequence. Each pass rewrites a function through an editor that folds
 //! what it emits, so no pass has to clean up after itself.
+//!
+//! A module uses only those to its right:
+//! `sequence` > `flatten`, `scalarize`, `optimize`, `shape`, `finish`, `integers` > `roots` >
+//! `intrinsics`, `promote`, `loops` > `memory`, `resources`, `simplify`, `clang` > `trace` > `edit`.
 
 /// Builds nested scalar operations: `build!(ed, (add (mul a b) 1))`.
 /// Each name is a method of the editor, and Rust expressions go in braces.
@@ -30,7 +34,6 @@ mod clang;
 mod edit;
 mod finish;
 mod flatten;
-mod fold;
 mod integers;
 mod intrinsics;
 mod loops;

@@ -9,9 +9,8 @@ use dxilc_ir::{
     Result, SecondaryMap, Type,
 };
 
-use crate::edit::{Editor, Shared};
+use crate::edit::{Editor, Shared, has_effects};
 use crate::promote::Statics;
-use crate::simplify::has_effects;
 
 /// A function that is compiled with all that it calls.
 pub(crate) struct Root {

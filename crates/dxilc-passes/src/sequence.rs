@@ -5,7 +5,7 @@ use dxilc_ir::{Body, Error, Func, Module, Result, verify_body};
 
 use crate::edit::{Census, Editor, Shared};
 use crate::intrinsics::Intrinsics;
-use crate::memory::{self, Objects, Origins, resolve_merges};
+use crate::memory::{self, MergeScope, Objects, resolve_merges};
 use crate::optimize::optimize;
 use crate::promote::{Granularity, count_handle_stores, promote};
 use crate::resources::Handles;
@@ -51,7 +51,7 @@ pub fn legalize(
     run.each("merges", |ed, _| {
         finish::cut_needless_ties(ed);
         let has_changed =
-            resolve_merges(ed, Origins::Handles)? | resolve_merges(ed, Origins::Pointers)?;
+            resolve_merges(ed, MergeScope::Handles)? | resolve_merges(ed, MergeScope::Pointers)?;
         if has_changed { simplify(ed, 2) } else { Ok(()) }
     })?;
     let mut objects = Objects::default();

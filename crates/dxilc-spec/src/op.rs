@@ -23,6 +23,12 @@ impl DxOp {
         self.info().name
     }
 
+    /// Whether the op's result changes with which lanes of the wave are active.
+    pub fn depends_on_active_lanes(self) -> bool {
+        self.info().traits.contains(OpTraits::WAVE)
+            && !matches!(self, Self::WaveGetLaneCount | Self::WaveGetLaneIndex)
+    }
+
     /// The op's row in the table.
     #[inline]
     pub fn info(self) -> &'static OpInfo {
@@ -43,10 +49,6 @@ pub struct OpInfo {
     pub stages: Stages,
     pub since: ShaderModel,
     pub effects: Effects,
-    /// The result depends on which lanes run the op together.
-    pub convergent: bool,
-    /// A float result takes `dx.precise` under `-enable-precise`.
-    pub precise: bool,
     pub traits: OpTraits,
 }
 
@@ -85,6 +87,7 @@ impl OpClass {
     }
 
     /// Whether `params[index]` must be a constant.
+    #[inline]
     pub fn must_be_constant(&self, index: usize) -> bool {
         index < self.params.len() && self.constant_params >> index & 1 != 0
     }
@@ -209,13 +212,16 @@ bitflags::bitflags! {
         const TRANSLATED = 1 << 8;
         /// The opcode is set aside and means nothing yet.
         const RESERVED = 1 << 9;
-        /// See [`OpInfo::precise`].
+        /// A float result takes `dx.precise` under `-enable-precise`.
         const PRECISE = 1 << 10;
+        /// Samples or gathers through a comparison sampler.
+        const COMPARISON = 1 << 11;
     }
 }
 
 impl OpTraits {
-    const CONVERGENT: Self = Self::WAVE.union(Self::GRADIENT).union(Self::BARRIER);
+    /// With any of these, the result depends on which lanes run the op together.
+    pub const CONVERGENT: Self = Self::WAVE.union(Self::GRADIENT).union(Self::BARRIER);
 }
 
 #[cfg(test)]
@@ -235,10 +241,5 @@ mod tests {
         let class = DxOp::WaveActiveOp.info().class;
         assert_eq!(class.params[1], ("op", OpType::I8));
         assert_eq!(class.constant_params, 0b110);
-    }
-
-    #[test]
-    fn twenty_eight_ops_take_precise() {
-        assert_eq!(DxOp::ALL.iter().filter(|op| op.info().precise).count(), 28);
     }
 }

@@ -22,7 +22,7 @@ fn overloads(set: Overloads) -> String {
 }
 
 fn row(op: DxOp) -> String {
-    let &OpInfo { name, class, stages, since, effects, convergent, precise, .. } = op.info();
+    let &OpInfo { name, class, stages, since, effects, traits, .. } = op.info();
     let operands = class.params.iter().enumerate().map(|(index, (name, _))| {
         if class.must_be_constant(index) { format!("**{name}**") } else { (*name).to_owned() }
     });
@@ -37,8 +37,8 @@ fn row(op: DxOp) -> String {
     let notes = [
         (effects == Effects::Reads, "reads memory"),
         (effects == Effects::Writes, "has effects"),
-        (convergent, "convergent"),
-        (precise, "precise"),
+        (traits.intersects(OpTraits::CONVERGENT), "convergent"),
+        (traits.contains(OpTraits::PRECISE), "precise"),
     ];
     let notes: Vec<_> = notes.iter().filter(|note| note.0).map(|note| note.1).collect();
     let (code, notes) = (op.code(), notes.join(", "));

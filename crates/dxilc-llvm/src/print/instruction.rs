@@ -39,6 +39,7 @@ pub(super) fn opcode(op: Op) -> &'static str {
         Op::Offset(_) => "offset",
         Op::Handle(_) => "handle",
         Op::ElementPointer => "elementpointer",
+        Op::ElementKey(_) => "elementkey",
         Op::NonUniform => "nonuniform",
         Op::OpaqueTrue => "opaquetrue",
         _ => "nop",

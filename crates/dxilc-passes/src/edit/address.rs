@@ -1,6 +1,6 @@
 //! A pointer as an object plus a byte offset.
 
-use dxilc_ir::{CastOp, ConstKind, Global, Inst, Op, Type, Value};
+use dxilc_ir::{BinaryOp, CastOp, ConstKind, Global, Inst, IntPredicate, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::Editor;
@@ -117,6 +117,37 @@ impl Editor<'_> {
         } else {
             build!(self, (udiv (add (mul whole unit) rest) unit))
         }
+    }
+
+    /// Only pointers into one object have an order, but any two may be tested for equality.
+    pub(crate) fn compare_pointers(&mut self, test: IntPredicate, a: Value, b: Value) -> Value {
+        let [x, y] = [a, b].map(|it| self.cast(CastOp::PtrToInt, it, Type::I32));
+        let by_address = self.icmp(test, x, y);
+        let join = match test {
+            IntPredicate::Eq => BinaryOp::And,
+            IntPredicate::Ne => BinaryOp::Or,
+            _ => return by_address,
+        };
+        (0..4).fold(by_address, |so_far, word| {
+            let [x, y] = [a, b].map(|it| self.emit(Op::ElementKey(word), Type::I32, &[it]));
+            build!(self, (binary join so_far (icmp test x y)))
+        })
+    }
+
+    /// The value of [`Op::ElementKey`], once the pointer's root is known.
+    pub(crate) fn element_key(&mut self, pointer: Value, word: u32) -> Option<Value> {
+        let (handle, coordinates) = match self.definition(self.address(pointer).root) {
+            Some((Op::ElementPointer, &[handle, ref coordinates @ ..])) => (handle, coordinates),
+            None | Some((Op::Alloca(_), _)) => return Some(Value::ZERO),
+            _ => return None,
+        };
+        let (Op::Handle(binding), &[index, _]) = self.definition(handle)? else { return None };
+        let coordinate = coordinates.get((word as usize).saturating_sub(1)).copied();
+        Some(match word {
+            0 => self.i32(binding + 1),
+            1 => index,
+            _ => coordinate.filter(|&it| self.ty(it) == Type::I32).unwrap_or(Value::ZERO),
+        })
     }
 
     /// A load that is aligned to `align` bytes.

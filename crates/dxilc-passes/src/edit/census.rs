@@ -50,7 +50,7 @@ impl Editor<'_> {
             Op::Load | Op::Store | Op::AtomicRmw(_) | Op::CmpXchg | Op::Cast(CastOp::PtrToInt) => {
                 Census::ACCESSES | variables()
             }
-            Op::Fence => Census::ACCESSES,
+            Op::Fence | Op::ElementKey(_) => Census::ACCESSES,
             Op::Call(_) | Op::Return if self.target.is_library() => {
                 Census::ACCESSES | Census::VARIABLES
             }

@@ -142,4 +142,18 @@ impl Editor<'_> {
         let one = self.i32(1);
         self.create(Op::Alloca(ty), Type::PTR, &[one])
     }
+
+    /// Where a branch or switch must go, given the bits of its condition if they are known.
+    pub(crate) fn taken_target(&self, inst: Inst, condition: Option<u64>) -> Option<Block> {
+        let operands = self.body.operands(inst);
+        let mut targets = operands.iter().filter_map(|it| it.as_block());
+        match (self.body[inst].op, condition) {
+            (Op::Branch, Some(bits)) => targets.nth(usize::from(bits == 0)),
+            (Op::Switch, Some(bits)) => {
+                let case = operands[2..].chunks(2).find(|case| self.bits(case[0]) == Some(bits));
+                case.map_or(operands[1], |case| case[1]).as_block()
+            }
+            _ => targets.next().filter(|&first| targets.all(|it| it == first)),
+        }
+    }
 }

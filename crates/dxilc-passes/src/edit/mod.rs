@@ -6,8 +6,15 @@ mod bits;
 mod census;
 mod control;
 mod demote;
+mod doubles;
+mod effects;
+pub(crate) mod float_bits;
+mod fold;
 mod leaves;
+mod numbering;
 mod ops;
+mod restate;
+mod shapes;
 
 use dxilc_ir::{
     Block, Body, Cfg, Const, ConstKind, Context, Error, Inst, InstData, InstFlags, Layouts, Limits,
@@ -18,9 +25,12 @@ use smallvec::SmallVec;
 pub(crate) use self::address::{Address, gcd, within_step};
 pub(crate) use self::bits::{mask, sign_extend};
 pub(crate) use self::census::Census;
+pub(crate) use self::effects::{has_effects, is_read_only};
+pub(crate) use self::fold::compare;
 pub(crate) use self::leaves::Leaf;
-use crate::resources::Shapes;
-use crate::simplify::Numbering;
+pub(crate) use self::numbering::Numbering;
+pub(crate) use self::shapes::Shape;
+use self::shapes::Shapes;
 use crate::{Level, Target};
 
 /// A short list of operands or lanes.
@@ -55,7 +65,7 @@ pub(crate) struct Editor<'a> {
     pub fast_math: InstFlags,
     /// [`InstFlags::PRECISE`], if the ops made next must carry it.
     pub precise: InstFlags,
-    pub shapes: &'a mut Shapes,
+    shapes: &'a mut Shapes,
     pub census: Census,
     /// While this is set, an instruction that repeats a dominating one is not made again.
     pub numbering: Option<Numbering>,

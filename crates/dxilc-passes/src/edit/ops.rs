@@ -1,8 +1,9 @@
 //! DXIL ops, fitted to the overloads and the shader model at hand.
 
-use dxilc_ir::{Op, Type, Value};
+use dxilc_ir::{FloatPredicate, InstFlags, IntPredicate, Op, Type, Value};
 use dxilc_spec::{DxOp, OpType, Overloads, QuadOp, QuadVote, Signedness, Stage};
 
+use super::float_bits::classify_like;
 use super::{Editor, Values};
 
 impl Editor<'_> {
@@ -58,6 +59,39 @@ impl Editor<'_> {
         if is_widened { self.resize(result, given) } else { result }
     }
 
+    pub(crate) fn unary(&mut self, op: DxOp, value: Value) -> Value {
+        self.op(op, &[value])
+    }
+
+    /// One of DXIL's minimum and maximum ops.
+    pub(crate) fn extreme(&mut self, op: DxOp, a: Value, b: Value) -> Value {
+        let test = match op {
+            _ if self.width(self.ty(a)) <= 64 => return self.op(op, &[a, b]),
+            DxOp::IMax => IntPredicate::Sgt,
+            DxOp::IMin => IntPredicate::Slt,
+            DxOp::UMax => IntPredicate::Ugt,
+            _ => IntPredicate::Ult,
+        };
+        build!(self, (select (icmp test a b) a b))
+    }
+
+    /// `minimum` or `maximum`, for which a NaN wins and -0 is below +0.
+    pub(crate) fn strict_extreme(&mut self, op: DxOp, a: Value, b: Value) -> Value {
+        let mut result = self.op(op, &[a, b]);
+        if !self.fast_math.contains(InstFlags::NO_SIGNED_ZEROS) {
+            let top = self.width(self.ty(a)) - 1;
+            let is_negative = self.slice(a, top, Type::I1);
+            let [if_negative, otherwise] = if op == DxOp::FMin { [a, b] } else { [b, a] };
+            result =
+                build!(self, (select (oeq a b) (select is_negative if_negative otherwise) result));
+        }
+        if !self.fast_math.contains(InstFlags::NO_NANS) {
+            result =
+                build!(self, (select (fcmp {FloatPredicate::Uno} a b) (like a {f64::NAN}) result));
+        }
+        result
+    }
+
     /// Whether DXIL computes with integers of this width.
     pub(crate) fn is_native_width(&self, width: u32) -> bool {
         matches!(width, 1 | 32 | 64) || (width == 16 && self.target.has_16_bit_integers)
@@ -90,8 +124,8 @@ impl Editor<'_> {
     }
 
     fn is_signed(&self, op: DxOp, operands: &[Value]) -> bool {
-        match (op.info().class.params.last(), operands.last()) {
-            (Some(("sop", _)), Some(&sign)) => {
+        match (op, operands) {
+            (DxOp::WaveActiveOp | DxOp::WavePrefixOp | DxOp::WaveMultiPrefixOp, &[.., sign]) => {
                 self.bits(sign) == Some(Signedness::Signed.code().into())
             }
             _ => matches!(op, DxOp::IMax | DxOp::IMin | DxOp::IMad | DxOp::FirstbitSHi),
@@ -138,8 +172,8 @@ impl Editor<'_> {
                         let wide = self.resize_float(value, Type::F32);
                         self.op(op, &[wide])
                     }
-                    Type::F16 if lacks_half => self.classify_like(op, value),
-                    Type::F64 => self.classify_like(op, value),
+                    Type::F16 if lacks_half => classify_like(self, op, value),
+                    Type::F64 => classify_like(self, op, value),
                     _ => return None,
                 }
             }

@@ -37,12 +37,16 @@ pub(super) fn copy(ed: &mut Editor, to: Value, from: Value, bytes: u32) -> Inst 
 
 /// Gives a function its own copy of each `byval` argument that it may change.
 pub(super) fn copy_values(ed: &mut Editor, func: Func) {
-    for index in 0..ed.body.params.len() {
-        let Some(ty) = by_value(ed, func, index) else { continue };
+    let passed = |index| Some((index, by_value(ed, func, index)?));
+    let mut passed: Vec<_> = (0..ed.body.params.len()).filter_map(passed).collect();
+    if passed.is_empty() {
+        return;
+    }
+    let reads = |user, index| ed.body[user].op == Op::Load || (is_copy(ed, user) && index > 0);
+    let is_only_read = pointers_used_only(ed, ed.body.params.iter().copied(), reads);
+    passed.retain(|&(index, _)| !is_only_read(ed.body.params[index].into()));
+    for (index, ty) in passed {
         let old = ed.body.params[index];
-        if is_only_read(ed, old) {
-            continue;
-        }
         // The users of the parameter become those of the local.
         let param = ed.body.create(ed.body[old], &[]);
         let (local, bytes) = (ed.create_local(ty), ed.size(ty));
@@ -50,25 +54,8 @@ pub(super) fn copy_values(ed: &mut Editor, func: Func) {
         ed.body.replace(old, local.into());
         let fill = copy(ed, local.into(), param.into(), bytes);
         ed.prepend(vec![local, fill]);
-        ed.body.sweep();
     }
-}
-
-fn is_only_read(ed: &Editor, pointer: Inst) -> bool {
-    let mut is_derived = SecondaryMap::new();
-    is_derived[pointer] = true;
-    let leads_there = |is_derived: &SecondaryMap<Inst, bool>, value: &Value| {
-        value.as_inst().is_some_and(|it| is_derived[it])
-    };
-    // An address that is computed out of order counts as a use of another kind.
-    for inst in ed.body.insts().filter(|&it| matches!(ed.body[it].op, Op::Gep(_))) {
-        is_derived[inst] = leads_there(&is_derived, &ed.body.operands(inst)[0]);
-    }
-    ed.body.insts().all(|inst| {
-        let (op, operands) = (ed.body[inst].op, ed.body.operands(inst));
-        let others = if is_copy(ed, inst) { &operands[..1] } else { operands };
-        op == Op::Load || is_derived[inst] || !others.iter().any(|it| leads_there(&is_derived, it))
-    })
+    ed.body.sweep();
 }
 
 /// A callee reads a `byval` argument in place, so this copies each one that could change meanwhile.
@@ -84,7 +71,17 @@ pub(super) fn copy_shared_values(ed: &mut Editor) -> Result<()> {
     if !ed.body.insts().filter(|&it| matches!(ed.body[it].op, Op::Call(_))).any(passes_any) {
         return Ok(());
     }
-    let is_private = private_pointers(ed);
+    // No other function can get the address of a local that has only these uses.
+    let hides = |user: Inst, index| match ed.body[user].op {
+        Op::Load | Op::Store => index == 0,
+        Op::Call(callee) if ed.cx.function_name(callee).starts_with("llvm.") => {
+            ed.body[user].ty == Type::VOID
+        }
+        Op::Call(callee) => by_value(ed, callee, index).is_some(),
+        _ => false,
+    };
+    let locals = ed.body.insts().filter(|&it| ed.is_local(it.into()));
+    let is_private = pointers_used_only(ed, locals, hides);
     ed.rewrite_all(|ed, inst| {
         for index in 0..ed.body.operands(inst).len() {
             let pointer = ed.body.operands(inst)[index];
@@ -100,29 +97,28 @@ pub(super) fn copy_shared_values(ed: &mut Editor) -> Result<()> {
     })
 }
 
-/// Tells whether a pointer leads into a local whose address no other function can get.
-fn private_pointers(ed: &Editor) -> impl Fn(Value) -> bool + use<> {
-    let mut locals = SecondaryMap::<Inst, Option<Inst>>::new();
-    for inst in ed.body.insts() {
-        locals[inst] = match ed.body[inst].op {
-            Op::Alloca(_) => Some(inst),
-            Op::Gep(_) => ed.body.operands(inst)[0].as_inst().and_then(|base| locals[base]),
-            _ => None,
-        };
+/// Tells whether a pointer leads into one of `objects`, and `allows` takes every use of that
+/// object. It is given the user and the operand's index.
+fn pointers_used_only(
+    ed: &Editor,
+    objects: impl Iterator<Item = Inst>,
+    allows: impl Fn(Inst, usize) -> bool,
+) -> Box<dyn Fn(Value) -> bool> {
+    let mut roots = SecondaryMap::<Inst, Option<Inst>>::new();
+    objects.for_each(|object| roots[object] = Some(object));
+    // An address that is computed out of order counts as a use of another kind.
+    for inst in ed.body.insts().filter(|&it| matches!(ed.body[it].op, Op::Gep(_))) {
+        roots[inst] = ed.body.operands(inst)[0].as_inst().and_then(|base| roots[base]);
     }
-    let mut escapes = SecondaryMap::<Inst, bool>::new();
-    for inst in ed.body.insts() {
-        for (index, operand) in ed.body.operands(inst).iter().enumerate() {
-            let Some(local) = operand.as_inst().and_then(|it| locals[it]) else { continue };
-            escapes[local] |= match ed.body[inst].op {
-                Op::Load | Op::Store => index > 0,
-                Op::Call(callee) if ed.cx.function_name(callee).starts_with("llvm.") => {
-                    ed.body[inst].ty != Type::VOID
-                }
-                Op::Call(callee) => by_value(ed, callee, index).is_none(),
-                _ => locals[inst].is_none(),
-            };
+    let mut has_other_use = SecondaryMap::<Inst, bool>::new();
+    for user in ed.body.insts().filter(|&it| roots[it].is_none()) {
+        for (index, operand) in ed.body.operands(user).iter().enumerate() {
+            if let Some(root) = operand.as_inst().and_then(|it| roots[it]) {
+                has_other_use[root] |= !allows(user, index);
+            }
         }
     }
-    move |pointer| pointer.as_inst().and_then(|it| locals[it]).is_some_and(|it| !escapes[it])
+    Box::new(move |pointer| {
+        pointer.as_inst().and_then(|it| roots[it]).is_some_and(|it| !has_other_use[it])
+    })
 }

@@ -4,14 +4,8 @@
 //! run it once for the lanes of all iterations. A back edge that is never taken ties it to the loop.
 
 use dxilc_ir::{Block, Cfg, Dominators, Inst, InstFlags, Loop, Loops, Op, SecondaryMap, Type};
-use dxilc_spec::{DxOp, OpTraits};
 
 use crate::edit::Editor;
-
-pub(crate) fn depends_on_active_lanes(op: DxOp) -> bool {
-    op.info().traits.contains(OpTraits::WAVE)
-        && !matches!(op, DxOp::WaveGetLaneCount | DxOp::WaveGetLaneIndex)
-}
 
 /// The blocks that need a tie, each with the header to tie it to.
 pub(super) fn find_ties(ed: &Editor, wave_ops: &[(Block, Inst)]) -> Vec<(Block, Block)> {

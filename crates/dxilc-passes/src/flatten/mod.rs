@@ -2,6 +2,7 @@
 
 mod boundary;
 mod by_value;
+mod cbuffers;
 mod convergence;
 mod import;
 mod inline;
@@ -9,9 +10,7 @@ mod irreducible;
 
 use dxilc_ir::{Body, Error, Func, Limits, Module, Op, Origin, Result, SecondaryMap};
 
-pub(crate) use self::convergence::depends_on_active_lanes;
-use self::import::CBufferMembers;
-
+use self::cbuffers::CBufferMembers;
 use crate::edit::{Editor, Shared};
 use crate::intrinsics::Intrinsics;
 use crate::roots::Root;
@@ -62,7 +61,7 @@ pub(crate) fn flatten(
                         summaries[callee].has_wave_ops
                     }
                     Op::Call(callee) => intrinsics.is_wave_op(ed.cx, callee),
-                    Op::Dx(op, _) => convergence::depends_on_active_lanes(op),
+                    Op::Dx(op, _) => op.depends_on_active_lanes(),
                     _ => false,
                 };
                 wave_ops.extend(is_wave_op.then_some((block, inst)));

@@ -1,9 +1,12 @@
 //! Intrinsics: which function is which, and what each one becomes.
 
+mod bits;
 mod float;
+mod handles;
 mod integer;
 mod table;
 mod textures;
+mod transfer;
 mod vector;
 mod wide;
 
@@ -14,8 +17,8 @@ use dxilc_ir::{
 use dxilc_spec::DxOp;
 use smallvec::SmallVec;
 
+pub(crate) use self::wide::{wide_binary, wide_cast};
 use crate::edit::{Editor, Values};
-use crate::flatten::depends_on_active_lanes;
 use crate::resources::Bindings;
 
 /// How an intrinsic is expanded.
@@ -96,7 +99,7 @@ impl Intrinsics {
     }
 
     pub(crate) fn is_wave_op(&mut self, cx: &Context, func: Func) -> bool {
-        matches!(self.entry(cx, func), Some((_, Rule::Op(op, _))) if depends_on_active_lanes(op))
+        matches!(self.entry(cx, func), Some((_, Rule::Op(op, _))) if op.depends_on_active_lanes())
     }
 
     /// The scalars that a call of an intrinsic gives.
@@ -140,7 +143,7 @@ fn identify(name: &str) -> Option<Entry> {
             return Some(("hih", Rule::Whole(textures::struct_pointer)));
         }
         return Some(match DxOp::from_name(name)? {
-            DxOp::CreateHandleFromHeap => ("ii", Rule::Whole(crate::resources::header_heap_handle)),
+            DxOp::CreateHandleFromHeap => ("ii", Rule::Whole(handles::header_heap_handle)),
             op => ("*", Rule::Op(op, &[])),
         });
     }

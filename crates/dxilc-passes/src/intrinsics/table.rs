@@ -7,10 +7,9 @@ use dxilc_spec::DxOp::*;
 use dxilc_spec::{BarrierMode, QuadOp as Neighbour, Signedness, WaveBitOp, WaveOp};
 
 use super::Rule::{Binary, Ignore, Op, Pair, Reduce, Sample as Texture, Ternary, Unary, Whole};
-use super::{Call, Entry, float, integer, textures, vector};
-use crate::edit::{Editor, Values};
-use crate::resources;
-use crate::scalarize::{copy_memory, fill_memory};
+use super::transfer::{copy_memory, fill_memory};
+use super::{Call, Entry, bits, float, handles, integer, textures, vector};
+use crate::edit::{Editor, Values, float_bits};
 
 const DEVICE: u32 = BarrierMode::UAV_FENCE_GLOBAL.bits();
 const GROUP: u32 = BarrierMode::GROUPSHARED_FENCE.bits();
@@ -75,14 +74,14 @@ fn generic(name: &str) -> Option<Entry> {
         "log10" => ("F", Unary(|ed, x| build!(ed, (fmul (unary Log x) LOG10_2)))),
         "pow" => ("FF", Binary(float::power)),
         "powi" => ("Fi", Binary(float::integer_power)),
-        "ldexp" => ("Fi", Binary(float::scale)),
+        "ldexp" => ("Fi", Binary(float_bits::scale)),
         "atan2" => ("FF", Binary(float::angle)),
-        "copysign" => ("FF", Binary(float::copy_sign)),
+        "copysign" => ("FF", Binary(float_bits::copy_sign)),
         "fma" => ("FFF", Ternary(float::fused_multiply_add)),
-        "is.fpclass" => ("Fi", Binary(float::is_in_classes)),
+        "is.fpclass" => ("Fi", Binary(float_bits::is_in_classes)),
         "sincos" => ("F", Pair(|ed, x| [ed.op(Sin, x), ed.op(Cos, x)])),
         "modf" => ("F", Pair(|ed, x| float::split_fraction(ed, x[0]))),
-        "frexp" => ("F", Pair(|ed, x| float::split_exponent(ed, x[0]))),
+        "frexp" => ("F", Pair(|ed, x| float_bits::split_exponent(ed, x[0]))),
         "fptosi.sat" => ("F", Whole(|ed, call| float::saturate_to_int(ed, call, CastOp::FpToSi))),
         "fptoui.sat" => ("F", Whole(|ed, call| float::saturate_to_int(ed, call, CastOp::FpToUi))),
 
@@ -91,11 +90,11 @@ fn generic(name: &str) -> Option<Entry> {
         "umax" => ("II", Binary(|ed, a, b| ed.extreme(UMax, a, b))),
         "umin" => ("II", Binary(|ed, a, b| ed.extreme(UMin, a, b))),
         "abs" => ("Ii", Unary(|ed, x| build!(ed, (extreme IMax x (neg x))))),
-        "bitreverse" => ("I", Unary(integer::reverse_bits)),
-        "bswap" => ("I", Unary(integer::swap_bytes)),
-        "ctpop" => ("I", Unary(integer::count_ones)),
-        "ctlz" => ("Ii", Unary(integer::leading_zeros)),
-        "cttz" => ("Ii", Unary(integer::trailing_zeros)),
+        "bitreverse" => ("I", Unary(bits::reverse_bits)),
+        "bswap" => ("I", Unary(bits::swap_bytes)),
+        "ctpop" => ("I", Unary(bits::count_ones)),
+        "ctlz" => ("Ii", Unary(bits::leading_zeros)),
+        "cttz" => ("Ii", Unary(bits::trailing_zeros)),
         "fshl" => ("III", Ternary(|ed, a, b, by| integer::funnel(ed, BinaryOp::Shl, [a, b], by))),
         "fshr" => ("III", Ternary(|ed, a, b, by| integer::funnel(ed, BinaryOp::LShr, [b, a], by))),
         "scmp" => ("II", Whole(|ed, call| integer::order(ed, call, IntPredicate::Sgt))),
@@ -148,8 +147,8 @@ fn directx(name: &str) -> Option<Entry> {
         "frac" => ("F", Op(Frc, &[])),
         "rsqrt" => ("F", Op(Rsqrt, &[])),
         "firstbitlow" => ("I", Op(FirstbitLo, &[])),
-        "firstbituhigh" => ("I", Unary(|ed, x| integer::first_high_bit(ed, FirstbitHi, x))),
-        "firstbitshigh" => ("I", Unary(|ed, x| integer::first_high_bit(ed, FirstbitSHi, x))),
+        "firstbituhigh" => ("I", Unary(|ed, x| bits::first_high_bit(ed, FirstbitHi, x))),
+        "firstbitshigh" => ("I", Unary(|ed, x| bits::first_high_bit(ed, FirstbitSHi, x))),
         "imul" => ("II", Op(IMul, &[])),
         "umul" => ("II", Op(UMul, &[])),
         "imad" => ("III", Op(IMad, &[])),
@@ -238,9 +237,9 @@ fn directx(name: &str) -> Option<Entry> {
 #[rustfmt::skip]
 fn resource(name: &str) -> Option<Entry> {
     Some(match name {
-        "handlefrombinding" => ("iiii*", Whole(resources::explicit_handle)),
-        "handlefromimplicitbinding" => ("iiii*", Whole(resources::implicit_handle)),
-        "handlefromheap" => ("i*", Whole(resources::heap_handle)),
+        "handlefrombinding" => ("iiii*", Whole(handles::explicit_handle)),
+        "handlefromimplicitbinding" => ("iiii*", Whole(handles::implicit_handle)),
+        "handlefromheap" => ("i*", Whole(handles::heap_handle)),
         "casthandle" => ("_", Whole(first_argument)),
         "nonuniformindex" => ("i", Unary(|ed, x| ed.emit(IrOp::NonUniform, ed.ty(x), &[x]))),
         "getpointer" => ("hi", Whole(textures::element_pointer)),

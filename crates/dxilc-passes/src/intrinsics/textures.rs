@@ -7,6 +7,9 @@ use super::Call;
 use crate::edit::{Editor, Values};
 use crate::memory::{Texel, load_words};
 
+/// Where the offsets start in every sample and gather: after two handles and four coordinates.
+const OFFSETS: usize = 6;
+
 fn kind(ed: &mut Editor, call: &Call) -> ResourceKind {
     ed.shape_of(call.scalar(0)).ty.kind
 }
@@ -34,8 +37,8 @@ pub(super) fn sample(ed: &mut Editor, call: &Call, op: DxOp, slots: &[(usize, us
     let (params, kind) = (op.info().class.params, kind(ed, call));
     let mut operands = Values::from_slice(&[call.scalar(0), call.scalar(1)]);
     for &(argument, count) in slots {
-        let (name, ty) = params[operands.len()];
-        let used = if name == "offset0" { kind.offset_count() } else { count };
+        let (_, ty) = params[operands.len()];
+        let used = if operands.len() == OFFSETS { kind.offset_count() } else { count };
         let lanes = call.arguments.get(argument).into_iter().flatten().copied().take(used);
         let unused = ed.cx.op_type(ty, Type::F32);
         operands.extend(lanes.chain(std::iter::repeat(ed.unused(unused))).take(count));

@@ -3,8 +3,7 @@
 use dxilc_ir::{Block, Inst, Loop, Loops, Op, SecondaryMap};
 use dxilc_spec::Effects;
 
-use crate::edit::Editor;
-use crate::simplify::{has_effects, is_read_only};
+use crate::edit::{Editor, has_effects, is_read_only};
 
 /// Takes the innermost ones, and tells whether there were any. Dead code must be gone.
 pub(super) fn remove_idle_loops(ed: &mut Editor, loops: &Loops) -> bool {

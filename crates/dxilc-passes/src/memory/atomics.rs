@@ -81,10 +81,6 @@ fn apply(ed: &mut Editor, atomic: Atomic, old: Value) -> Value {
             return build!(ed, (select (eq (as_int old) (as_int expected)) new old));
         }
     };
-    let wants_floats = op.name().starts_with('f');
-    if op != RmwOp::Exchange && wants_floats != ed.ty(x).is_float() {
-        return ed.refuse(ed.ty(x), "this atomic operation does not fit its type");
-    }
     match op {
         RmwOp::Exchange => x,
         RmwOp::Add => ed.add(old, x),

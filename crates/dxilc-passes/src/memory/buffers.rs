@@ -8,8 +8,7 @@ use super::rearrange::{Rearranged, rearrange};
 use super::split::{self, Atomic, Memory};
 use super::texel::{Texel, padded};
 use super::{Access, alignment, atomics, term_alignment};
-use crate::edit::{Address, Editor, Values};
-use crate::resources::Shape;
+use crate::edit::{Address, Editor, Shape, Values};
 
 /// How many recent loads a new one may join.
 const WINDOW: usize = 16;

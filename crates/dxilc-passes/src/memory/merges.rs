@@ -1,7 +1,7 @@
 //! Removes phis and selects of pointers and handles.
 //!
-//! Each becomes phis or selects of integers: which origin it has, and where within that it points.
-//! A use rebuilds the pointer or handle, in one arm of a switch for each origin that it may have.
+//! Each becomes phis or selects of integers: which base it has, and where within that it points.
+//! A use rebuilds the pointer or handle, in one arm of a switch for each base that it may have.
 
 use dxilc_ir::{CastOp, EntityRef, Inst, Op, Result, SecondaryMap, Type, TypeData, Value};
 use dxilc_spec::OpTraits;
@@ -11,7 +11,7 @@ use crate::edit::{Census, Editor, Values, gcd};
 
 /// Which merges to remove.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Origins {
+pub(crate) enum MergeScope {
     /// Those of pointers that are all known to point into variables.
     Variables,
     Handles,
@@ -21,19 +21,19 @@ pub(crate) enum Origins {
 
 /// The part of a pointer or handle that must be known when compiling.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Origin {
+enum Base {
     Variable(Value),
     Handle { binding: u32, ty: Type },
     Element { binding: u32, handle_type: Type, coordinates: usize },
 }
 
-/// The number of the origin, the offset, the index within a binding, and three coordinates.
+/// The number of the base, the offset, the index within a binding, and three coordinates.
 type Fields = [Value; 6];
 
 /// Merges that feed one another.
 #[derive(Default)]
 struct Web {
-    origins: Vec<Origin>,
+    bases: Vec<Base>,
     /// Every offset is a multiple of this.
     unit: u32,
     is_unclear: bool,
@@ -43,19 +43,19 @@ struct Merges {
     /// A union-find forest over the merges and the offsets from them.
     parents: SecondaryMap<Inst, Option<Inst>>,
     webs: FxHashMap<Inst, Web>,
-    numbers: FxHashMap<(Inst, Origin), u32>,
+    numbers: FxHashMap<(Inst, Base), u32>,
     fields: FxHashMap<Inst, Fields>,
     /// The fields of struct results that now come from several arms.
     results: FxHashMap<Value, Values>,
 }
 
 /// Tells whether there were any.
-pub(crate) fn resolve_merges(ed: &mut Editor, which: Origins) -> Result<bool> {
+pub(crate) fn resolve_merges(ed: &mut Editor, which: MergeScope) -> Result<bool> {
     let is_merge = |ed: &Editor, inst: Inst| {
         matches!(ed.body[inst].op, Op::Phi | Op::Select)
             && match ed.cx.types[ed.body[inst].ty] {
-                TypeData::Target { .. } => which == Origins::Handles,
-                TypeData::Pointer { .. } => which != Origins::Handles,
+                TypeData::Target { .. } => which == MergeScope::Handles,
+                TypeData::Pointer { .. } => which != MergeScope::Handles,
                 _ => false,
             }
     };
@@ -74,7 +74,7 @@ pub(crate) fn resolve_merges(ed: &mut Editor, which: Origins) -> Result<bool> {
         }
     }
     merges.connect(ed, &nodes, which);
-    if which == Origins::Variables {
+    if which == MergeScope::Variables {
         merges.webs.retain(|_, web| !web.is_unclear);
     }
     if merges.webs.is_empty() {
@@ -100,19 +100,19 @@ fn inputs(ed: &Editor, node: Inst) -> Values {
     ed.body.operands(node).iter().copied().filter(|&it| ed.is_reference(ed.ty(it))).collect()
 }
 
-/// The origin of a value that is no node, and its index and coordinates.
-fn origin_of(ed: &Editor, root: Value) -> Option<(Origin, Values)> {
+/// The base of a value that is no node, and its index and coordinates.
+fn base_of(ed: &Editor, root: Value) -> Option<(Base, Values)> {
     Some(match ed.definition(root) {
         Some((Op::Handle(binding), &[index, _])) => {
-            (Origin::Handle { binding, ty: ed.ty(root) }, Values::from_slice(&[index]))
+            (Base::Handle { binding, ty: ed.ty(root) }, Values::from_slice(&[index]))
         }
         Some((Op::ElementPointer, &[handle, ref rest @ ..])) if rest.len() <= 3 => {
             let (Op::Handle(binding), &[index, _]) = ed.definition(handle)? else { return None };
-            let origin =
-                Origin::Element { binding, handle_type: ed.ty(handle), coordinates: rest.len() };
-            (origin, [index].iter().chain(rest).copied().collect())
+            let base =
+                Base::Element { binding, handle_type: ed.ty(handle), coordinates: rest.len() };
+            (base, [index].iter().chain(rest).copied().collect())
         }
-        None | Some((Op::Alloca(_) | Op::Param(_), _)) => (Origin::Variable(root), Values::new()),
+        None | Some((Op::Alloca(_) | Op::Param(_), _)) => (Base::Variable(root), Values::new()),
         _ => return None,
     })
 }
@@ -134,7 +134,7 @@ impl Merges {
         self.web_of(value).filter(|web| self.webs.contains_key(web))
     }
 
-    fn connect(&mut self, ed: &mut Editor, nodes: &[Inst], which: Origins) {
+    fn connect(&mut self, ed: &mut Editor, nodes: &[Inst], which: MergeScope) {
         for &node in nodes {
             for input in inputs(ed, node) {
                 if let (Some(a), Some(b)) = (self.web_of(node.into()), self.web_of(input)) {
@@ -154,9 +154,9 @@ impl Merges {
             }
             for address in leaves.into_iter().map(|leaf| ed.address(leaf)).collect::<Vec<_>>() {
                 web.unit = gcd(web.unit, gcd(address.step(), address.constant.unsigned_abs()));
-                let origin = origin_of(ed, address.root).map(|it| it.0);
-                web.is_unclear |= !matches!(origin, Some(Origin::Variable(_)));
-                if origin.is_none() && which != Origins::Variables {
+                let base = base_of(ed, address.root).map(|it| it.0);
+                web.is_unclear |= !matches!(base, Some(Base::Variable(_)));
+                if base.is_none() && which != MergeScope::Variables {
                     ed.origin = ed.body[node].origin;
                     ed.refuse(
                         Type::I32,
@@ -164,10 +164,10 @@ impl Merges {
                     );
                 }
                 self.numbers
-                    .entry((name, origin.unwrap_or(Origin::Variable(Value::ZERO))))
+                    .entry((name, base.unwrap_or(Base::Variable(Value::ZERO))))
                     .or_insert_with_key(|key| {
-                        web.origins.push(key.1);
-                        web.origins.len() as u32 - 1
+                        web.bases.push(key.1);
+                        web.bases.len() as u32 - 1
                     });
             }
         }
@@ -179,8 +179,8 @@ impl Merges {
             return fields;
         }
         let (mut fields, address) = ([ed.poison(Type::I32); 6], ed.address(value));
-        if let Some((origin, rest)) = origin_of(ed, address.root)
-            && let Some(&number) = self.numbers.get(&(web, origin))
+        if let Some((base, rest)) = base_of(ed, address.root)
+            && let Some(&number) = self.numbers.get(&(web, base))
         {
             (fields[0], fields[1]) = (ed.i32(number), ed.offset_in(&address, self.webs[&web].unit));
             fields[2..][..rest.len()].copy_from_slice(&rest);
@@ -227,7 +227,7 @@ impl Merges {
             return ed.body.replace(inst, fields[index as usize]);
         }
         let webs: Vec<_> = operands.iter().filter_map(|&it| self.live_web(it)).collect();
-        if webs.iter().all(|web| self.webs[web].origins.len() <= 1) {
+        if webs.iter().all(|web| self.webs[web].bases.len() <= 1) {
             for (index, &operand) in operands.iter().enumerate().filter(|_| !webs.is_empty()) {
                 if let Some(web) = self.live_web(operand) {
                     ed.body.operands_mut(inst)[index] = self.rebuild(ed, web, operand, 0);
@@ -242,15 +242,15 @@ impl Merges {
             );
             return;
         }
-        let results = self.for_each_origin(ed, inst, &mut operands);
+        let results = self.for_each_base(ed, inst, &mut operands);
         match results[..] {
             [value] if ed.ty(value) == ed.body[inst].ty => ed.body.replace(inst, value),
             _ => _ = self.results.insert(inst.into(), results),
         }
     }
 
-    /// Runs a copy of `user` for the origins that its operands have. Gives its scalars.
-    fn for_each_origin(&mut self, ed: &mut Editor, user: Inst, operands: &mut Values) -> Values {
+    /// Runs a copy of `user` for the bases that its operands have. Gives its scalars.
+    fn for_each_base(&mut self, ed: &mut Editor, user: Inst, operands: &mut Values) -> Values {
         let found = operands
             .iter()
             .enumerate()
@@ -263,12 +263,11 @@ impl Merges {
                 None => Values::from_iter((ty != Type::VOID).then_some(copy)),
             };
         };
-        let (tag, count) =
-            (self.fields_of(ed, web, merged)[0], self.webs[&web].origins.len() as u32);
+        let (tag, count) = (self.fields_of(ed, web, merged)[0], self.webs[&web].bases.len() as u32);
         let mut case = |ed: &mut Editor, number: u32| {
             let mut operands = operands.clone();
             operands[index] = self.rebuild(ed, web, merged, number);
-            self.for_each_origin(ed, user, &mut operands)
+            self.for_each_base(ed, user, &mut operands)
         };
         // Derivatives need all lanes of a quad, so such an op cannot go under a branch.
         let takes_derivatives = matches!(ed.body[user].op, Op::Dx(op, _) if op.info().traits.contains(OpTraits::GRADIENT));
@@ -283,18 +282,18 @@ impl Merges {
     fn rebuild(&self, ed: &mut Editor, web: Inst, merged: Value, number: u32) -> Value {
         let ([_, offset, index, coordinates @ ..], ty) =
             (self.fields_of(ed, web, merged), ed.ty(merged));
-        let Web { ref origins, unit, .. } = self.webs[&web];
+        let Web { ref bases, unit, .. } = self.webs[&web];
         // Lanes may have come here by different paths.
         let handle =
             |ed: &mut Editor, binding, ty| ed.emit(Op::Handle(binding), ty, &[index, Value::TRUE]);
-        let start = match origins.get(number as usize) {
+        let start = match bases.get(number as usize) {
             None => return ed.poison(ty),
-            Some(&Origin::Handle { binding, ty }) => return handle(ed, binding, ty),
-            Some(&Origin::Variable(root)) if ed.cx.types.address_space(ty).is_none() => {
+            Some(&Base::Handle { binding, ty }) => return handle(ed, binding, ty),
+            Some(&Base::Variable(root)) if ed.cx.types.address_space(ty).is_none() => {
                 return root;
             }
-            Some(&Origin::Variable(root)) => ed.cast(CastOp::AddrSpace, root, ty),
-            Some(&Origin::Element { binding, handle_type, coordinates: count }) => {
+            Some(&Base::Variable(root)) => ed.cast(CastOp::AddrSpace, root, ty),
+            Some(&Base::Element { binding, handle_type, coordinates: count }) => {
                 let mut operands = Values::from_slice(&coordinates[..count]);
                 operands.insert(0, handle(ed, binding, handle_type));
                 ed.emit(Op::ElementPointer, ty, &operands)

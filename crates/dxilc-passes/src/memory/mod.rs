@@ -15,7 +15,7 @@ use dxilc_ir::{CastOp, Inst, Op, Result, Type, Value};
 use dxilc_spec::{BarrierMode, DxOp, Effects, Stages};
 
 use self::buffers::Buffers;
-pub(crate) use self::merges::{Origins, resolve_merges};
+pub(crate) use self::merges::{MergeScope, resolve_merges};
 pub(crate) use self::objects::Objects;
 pub(crate) use self::raw::{load_words, trim_loads};
 use self::split::Memory;
@@ -106,6 +106,10 @@ pub(crate) fn lower_accesses(ed: &mut Editor, objects: &mut Objects) -> Result<(
                 let number = objects.pointer_bits(ed, pointer);
                 let number = ed.resize(number, ed.body[inst].ty);
                 ed.body.replace(inst, number);
+            }
+            (Op::ElementKey(word), &[pointer]) => {
+                let key = ed.element_key(pointer, word);
+                ed.body.replace(inst, key.unwrap_or(Value::ZERO));
             }
             (Op::Call(_) | Op::Return, _) => objects.pass_pointers(ed, inst),
             _ => ed.keep(inst),

@@ -5,8 +5,7 @@ use dxilc_ir::{Block, CastOp, Cfg, Dominators, Inst, InstFlags, Op, Result, Seco
 use rustc_hash::FxHashMap;
 
 use super::has_locals;
-use crate::edit::{Address, Editor};
-use crate::simplify::is_read_only;
+use crate::edit::{Address, Editor, is_read_only};
 
 /// A local whose stores are all in one block, before any load.
 struct LocalCopy {

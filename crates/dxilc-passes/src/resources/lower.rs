@@ -2,7 +2,7 @@
 
 use dxilc_dxil::{Binding, Program, Resource, ResourceType};
 use dxilc_ir::{ConstKind, Context, Global, Inst, Op, Result, SecondaryMap, Type, Value};
-use dxilc_spec::{DxOp, OpType, ResourceClass, SamplerKind};
+use dxilc_spec::{DxOp, OpTraits, OpType, ResourceClass, SamplerKind};
 use rustc_hash::FxHashMap;
 
 use super::{Bindings, Place, registers};
@@ -74,7 +74,9 @@ impl<'a> Handles<'a> {
             return;
         };
         // Clang gives comparison samplers the type of plain ones.
-        if used.ty.class == ResourceClass::Sampler && op.name().contains("Cmp") {
+        if used.ty.class == ResourceClass::Sampler
+            && op.info().traits.contains(OpTraits::COMPARISON)
+        {
             used.ty.sampler_kind = SamplerKind::Comparison;
         }
         if op == DxOp::BufferUpdateCounter {

@@ -2,7 +2,6 @@
 
 mod fragment;
 mod picking;
-mod transfer;
 mod vectors;
 
 use dxilc_ir::{
@@ -13,9 +12,8 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::fragment::expand_intrinsics_only;
 use self::picking::Picker;
-pub(crate) use self::transfer::{copy_memory, fill_memory};
 use crate::edit::{Editor, Leaf, Values};
-use crate::intrinsics::Intrinsics;
+use crate::intrinsics::{Intrinsics, wide_binary, wide_cast};
 use crate::trace;
 
 pub(crate) fn scalarize(ed: &mut Editor, intrinsics: &mut Intrinsics) -> Result<()> {
@@ -327,17 +325,14 @@ fn legal_scalar(ed: &mut Editor, op: Op, ty: Type, operands: &[Value]) -> Option
         (Op::Freeze, &[value]) if ed.is_poison(value) => ed.cx.zero(ty).into(),
         (Op::Freeze, &[value]) => value,
         (Op::Gep(_), _) => return ed.restate(op, ty, operands),
-        (Op::ICmp(test), &[a, b]) if ed.is_reference(ed.ty(a)) => {
-            let [a, b] = [a, b].map(|it| ed.cast(CastOp::PtrToInt, it, Type::I32));
-            ed.icmp(test, a, b)
-        }
+        (Op::ICmp(test), &[a, b]) if ed.is_reference(ed.ty(a)) => ed.compare_pointers(test, a, b),
         (Op::Cast(CastOp::IntToPtr), _) => {
             ed.refuse(ty, "DXIL cannot make a pointer of an integer")
         }
         (Op::Binary(BinaryOp::FRem), &[a, b]) if ty == Type::F64 => ed.double_remainder(a, b),
-        (Op::Binary(op), &[a, b]) if ed.width(ty) > 64 => return ed.wide_binary(op, a, b),
+        (Op::Binary(op), &[a, b]) if ed.width(ty) > 64 => return wide_binary(ed, op, a, b),
         (Op::Cast(cast), &[value]) if ed.width(ty).max(ed.width(ed.ty(value))) > 64 => {
-            return ed.wide_cast(cast, value, ty);
+            return wide_cast(ed, cast, value, ty);
         }
         _ => return None,
     })

@@ -1,21 +1,8 @@
 //! Removes what no effect depends on.
 
-use dxilc_ir::{Body, Inst, InstFlags, Op, Value};
-use dxilc_spec::{Effects, OpTraits};
+use dxilc_ir::Value;
 
-use crate::edit::Editor;
-
-pub(crate) fn has_effects(body: &Body, inst: Inst) -> bool {
-    match body[inst].op {
-        Op::Store | Op::AtomicRmw(_) | Op::CmpXchg | Op::Fence | Op::Call(_) => true,
-        Op::Load => body[inst].flags.contains(InstFlags::VOLATILE),
-        // Wave ops count as writing only so that nothing moves them.
-        Op::Dx(op, _) => {
-            op.info().effects == Effects::Writes && !op.info().traits.contains(OpTraits::WAVE)
-        }
-        op => op.is_terminator(),
-    }
-}
+use crate::edit::{Editor, has_effects};
 
 /// Also resolves every alias. What is `pinned` stays.
 pub(crate) fn remove_dead_code(ed: &mut Editor, pinned: &[Value]) {

@@ -2,7 +2,7 @@
 
 use dxilc_ir::{BinaryOp, Block, Dominators, Inst, IntPredicate, Op, SecondaryMap, Type, Value};
 
-use crate::edit::{Editor, mask};
+use crate::edit::{Editor, compare, mask};
 
 /// Two numbers below this have a sum that is not negative.
 const MODEST: u64 = 1 << 30;
@@ -77,7 +77,7 @@ impl Facts {
             IntPredicate::Eq | IntPredicate::Ne => !(least..=most).contains(&limit),
             _ => !test.is_signed() || most < 1 << 31,
         };
-        let [first, last] = [least, most].map(|it| crate::fold::compare(test, it, limit, 32));
+        let [first, last] = [least, most].map(|it| compare(test, it, limit, 32));
         (is_ordered && first == last).then(|| first.into())
     }
 }

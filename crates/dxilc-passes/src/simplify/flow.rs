@@ -4,7 +4,7 @@
 //! convergent op together stays as it was.
 
 use dxilc_ir::{Block, Cfg, Inst, Notes, Op, SecondaryMap, Value};
-use dxilc_spec::Effects;
+use dxilc_spec::{Effects, OpTraits};
 use smallvec::SmallVec;
 
 use crate::edit::{Editor, Values, mask};
@@ -115,7 +115,12 @@ pub(crate) fn cost(ed: &Editor, inst: Inst) -> Option<usize> {
             (1..mask(ed.width(ed.body[inst].ty))).contains(&divisor).then_some(CHEAP)?
         }
         Op::Binary(FRem) => CHEAP,
-        Op::Dx(op, _) if op.info().effects == Effects::None && !op.info().convergent => 2,
+        Op::Dx(op, _)
+            if op.info().effects == Effects::None
+                && !op.info().traits.intersects(OpTraits::CONVERGENT) =>
+        {
+            2
+        }
         Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select | Op::Offset(_) | Op::Gep(_) => 1,
         Op::Cast(_) | Op::ExtractValue(_) | Op::Alias(_) | Op::Nop => 0,
         _ => return None,

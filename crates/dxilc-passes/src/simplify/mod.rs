@@ -4,15 +4,13 @@ mod dead;
 mod facts;
 mod flags;
 mod flow;
-mod numbering;
 mod propagate;
 
 use dxilc_ir::Result;
 
-pub(crate) use self::dead::{has_effects, remove_dead_code};
+pub(crate) use self::dead::remove_dead_code;
 pub(crate) use self::flags::narrow_flags;
 pub(crate) use self::flow::cost;
-pub(crate) use self::numbering::{Numbering, is_read_only};
 use crate::edit::Editor;
 
 /// Runs until nothing more is to be gained, but at most `rounds` times.

@@ -2,9 +2,8 @@
 
 use dxilc_ir::{Block, Cfg, Dominators, Inst, Op, Result, SecondaryMap, Value};
 
-use super::Numbering;
 use super::facts::Facts;
-use crate::edit::Editor;
+use crate::edit::{Editor, Numbering};
 
 /// Tells whether another walk would find more.
 pub(super) fn propagate(ed: &mut Editor) -> Result<bool> {
@@ -132,21 +131,5 @@ fn only_value(ed: &mut Editor, phi: Inst, is_open: impl Fn(Block) -> bool) -> Op
         // Beside poison, an instruction need not dominate the phi.
         Some(value) => (!has_poison || value.as_const().is_some()).then_some(value),
         None => Some(ed.poison(ed.body[phi].ty)),
-    }
-}
-
-impl Editor<'_> {
-    /// Where a branch or switch must go, given the bits of its condition if they are known.
-    pub(crate) fn taken_target(&self, inst: Inst, condition: Option<u64>) -> Option<Block> {
-        let operands = self.body.operands(inst);
-        let mut targets = operands.iter().filter_map(|it| it.as_block());
-        match (self.body[inst].op, condition) {
-            (Op::Branch, Some(bits)) => targets.nth(usize::from(bits == 0)),
-            (Op::Switch, Some(bits)) => {
-                let case = operands[2..].chunks(2).find(|case| self.bits(case[0]) == Some(bits));
-                case.map_or(operands[1], |case| case[1]).as_block()
-            }
-            _ => targets.next().filter(|&first| targets.all(|it| it == first)),
-        }
     }
 }

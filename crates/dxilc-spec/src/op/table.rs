@@ -41,8 +41,6 @@ macro_rules! ops {
                 stages: Stages::$stages,
                 since: Version::new(6, $minor),
                 effects: Effects::$effects,
-                convergent: traits.intersects(OpTraits::CONVERGENT),
-                precise: traits.contains(OpTraits::PRECISE),
                 traits,
             }
         }),*];
@@ -114,8 +112,8 @@ ops! {
     61 SampleBias: SAMPLE_BIAS (F16 F32 I16 I32), Reads, QUADS, 0, IN_LIBRARY, GRADIENT;
     62 SampleLevel: SAMPLE_LEVEL (F16 F32 I16 I32), Reads, ANY, 0;
     63 SampleGrad: SAMPLE_GRAD (F16 F32 I16 I32), Reads, ANY, 0;
-    64 SampleCmp: SAMPLE_CMP (F16 F32), Reads, QUADS, 0, IN_LIBRARY, GRADIENT;
-    65 SampleCmpLevelZero: SAMPLE_CMP_LEVEL_ZERO (F16 F32), Reads, ANY, 0;
+    64 SampleCmp: SAMPLE_CMP (F16 F32), Reads, QUADS, 0, IN_LIBRARY, GRADIENT, COMPARISON;
+    65 SampleCmpLevelZero: SAMPLE_CMP_LEVEL_ZERO (F16 F32), Reads, ANY, 0, COMPARISON;
     66 TextureLoad: TEXTURE_LOAD (F16 F32 I16 I32), Reads, ANY, 0;
     67 TextureStore: TEXTURE_STORE (F16 F32 I16 I32), Writes, ANY, 0;
     68 BufferLoad: BUFFER_LOAD (F16 F32 I16 I32), Reads, ANY, 0;
@@ -124,7 +122,7 @@ ops! {
     71 CheckAccessFullyMapped: CHECK_ACCESS_FULLY_MAPPED (I32), Reads, ANY, 0;
     72 GetDimensions: GET_DIMENSIONS (), Reads, ANY, 0;
     73 TextureGather: TEXTURE_GATHER (F16 F32 I16 I32), Reads, ANY, 0;
-    74 TextureGatherCmp: TEXTURE_GATHER_CMP (F16 F32 I16 I32), Reads, ANY, 0;
+    74 TextureGatherCmp: TEXTURE_GATHER_CMP (F16 F32 I16 I32), Reads, ANY, 0, COMPARISON;
     75 Texture2DMSGetSamplePosition: TEXTURE2_DMS_GET_SAMPLE_POSITION (), Reads, ANY, 0;
     76 RenderTargetGetSamplePosition: RENDER_TARGET_GET_SAMPLE_POSITION (), Reads, PIXEL, 0;
     77 RenderTargetGetSampleCount: RENDER_TARGET_GET_SAMPLE_COUNT (), Reads, PIXEL, 0;
@@ -274,7 +272,7 @@ ops! {
     221 IsHelperLane: IS_HELPER_LANE (I1), Reads, ANY, 6;
     222 QuadVote: QUAD_VOTE (I1), Writes, QUADS, 7, IN_LIBRARY, WAVE, TRANSLATED;
     223 TextureGatherRaw: TEXTURE_GATHER_RAW (I16 I32 I64), Reads, ANY, 7;
-    224 SampleCmpLevel: SAMPLE_CMP_LEVEL (F16 F32), Reads, ANY, 7;
+    224 SampleCmpLevel: SAMPLE_CMP_LEVEL (F16 F32), Reads, ANY, 7, COMPARISON;
     225 TextureStoreSample: TEXTURE_STORE_SAMPLE (F16 F32 I16 I32), Writes, ANY, 7;
     226 Reserved0: RESERVED (), Writes, ANY, 0, RESERVED;
     227 Reserved1: RESERVED (), Writes, ANY, 0, RESERVED;
@@ -304,8 +302,8 @@ ops! {
     251 AnnotateNodeRecordHandle: ANNOTATE_NODE_RECORD_HANDLE (), None, NODE, 8;
     252 NodeOutputIsValid: NODE_OUTPUT_IS_VALID (), Reads, NODE, 8;
     253 GetRemainingRecursionLevels: GET_REMAINING_RECURSION_LEVELS (), Reads, NODE, 8;
-    254 SampleCmpGrad: SAMPLE_CMP_GRAD (F16 F32), Reads, ANY, 8;
-    255 SampleCmpBias: SAMPLE_CMP_BIAS (F16 F32), Reads, QUADS, 8, IN_LIBRARY, GRADIENT;
+    254 SampleCmpGrad: SAMPLE_CMP_GRAD (F16 F32), Reads, ANY, 8, COMPARISON;
+    255 SampleCmpBias: SAMPLE_CMP_BIAS (F16 F32), Reads, QUADS, 8, IN_LIBRARY, GRADIENT, COMPARISON;
     256 StartVertexLocation: START_VERTEX_LOCATION (I32), None, VERTEX, 8;
     257 StartInstanceLocation: START_INSTANCE_LOCATION (I32), None, VERTEX, 8;
     258 AllocateRayQuery2: ALLOCATE_RAY_QUERY2 (), Writes, ANY, 9;

@@ -2,7 +2,7 @@
 
 use dxilc_dxil::{Resource, ResourceType};
 use dxilc_ir::{ConstKind, Type, TypeData, Value};
-use dxilc_spec::{ComponentType, DxOp, ResourceClass, ResourceKind, SamplerKind};
+use dxilc_spec::{ComponentType, DxOp, OpTraits, ResourceClass, ResourceKind, SamplerKind};
 
 use super::code::{Instruction, Survey};
 use super::{instruction, resources};
@@ -114,14 +114,13 @@ impl Access<'_> {
     /// `operands` are those after the handle.
     fn check(&self, op: DxOp, overload: Type, operands: &[Value], survey: &mut Survey) {
         use DxOp::*;
-        let it = self.it;
+        let (it, compares) = (self.it, op.info().traits.contains(OpTraits::COMPARISON));
         match op {
-            Sample | SampleLevel | SampleGrad | SampleBias => self.check_sample(operands, false),
-            SampleCmp | SampleCmpLevel | SampleCmpLevelZero | SampleCmpGrad | SampleCmpBias => {
-                self.check_sample(operands, true);
+            Sample | SampleLevel | SampleGrad | SampleBias | SampleCmp | SampleCmpLevel
+            | SampleCmpLevelZero | SampleCmpGrad | SampleCmpBias => {
+                self.check_sample(operands, compares)
             }
-            TextureGather => self.check_gather(operands, false),
-            TextureGatherCmp => self.check_gather(operands, true),
+            TextureGather | TextureGatherCmp => self.check_gather(operands, compares),
             CalculateLOD => self.check_level_of_detail(operands),
             TextureLoad => self.check_texture_load(operands),
             TextureStore => self.check_texture_store(operands),

@@ -6,7 +6,7 @@ use dxilc_spec::{ComponentType, ResourceClass, ResourceKind, SamplerKind};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::edit::Editor;
+use super::Editor;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
@@ -19,7 +19,7 @@ pub(crate) struct Shape {
 
 /// Remembers shapes and layouts.
 #[derive(Default)]
-pub(crate) struct Shapes {
+pub(super) struct Shapes {
     known: FxHashMap<Type, Shape>,
     /// For each type, one with the same members that lies as Direct3D lays the type out.
     structured: FxHashMap<Type, (Type, bool)>,

@@ -37,6 +37,7 @@ impl Editor<'_> {
             (Op::Cast(cast), &[value]) => {
                 self.evaluate(op, ty, operands).or_else(|| self.fold_cast(cast, value, ty))
             }
+            (Op::ElementKey(word), &[pointer]) => self.element_key(pointer, word),
             (Op::Select, &[test, a, b]) => self.fold_select(test, a, b),
             (Op::NonUniform, &[value]) => value.as_const().map(Value::from),
             (Op::Binary(binary), &[a, b]) => self.evaluate(op, ty, operands).or_else(|| {

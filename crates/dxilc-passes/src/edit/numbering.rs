@@ -5,25 +5,13 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use dxilc_ir::{
-    Block, Body, CastOp, ConstKind, Context, Dominators, Inst, InstFlags, Op, Ordering, Type,
-    TypeData, Value,
-};
-use dxilc_spec::{DxOp, Effects, OpTraits, OpType};
+use dxilc_ir::{Block, Body, Context, Dominators, Inst, InstFlags, Op, Ordering, Type, Value};
+use dxilc_spec::{Effects, OpTraits, OpType};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::edit::Editor;
-
-/// Memory that shares no byte with any other region.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Region {
-    ReadOnly,
-    /// All writable resources, and whatever else ops read and write.
-    Device,
-    Variable(Value),
-}
+use super::effects::{Region, region_of, region_read};
 
 #[derive(Clone, Copy)]
 struct Seen<T> {
@@ -50,13 +38,13 @@ pub(crate) struct Numbering {
 }
 
 impl Numbering {
-    pub(super) fn new(dominators: Dominators, capacity: usize) -> Self {
+    pub(crate) fn new(dominators: Dominators, capacity: usize) -> Self {
         let (computed, contents, regions) =
             (HashTable::with_capacity(capacity), <_>::default(), <_>::default());
         Self { dominators, computed, contents, regions, now: 0, all_written_at: 0 }
     }
 
-    pub(super) fn forget_memory(&mut self) {
+    pub(crate) fn forget_memory(&mut self) {
         self.now += 1;
         self.all_written_at = self.now;
     }
@@ -179,46 +167,4 @@ impl Numbering {
         }
         None
     }
-}
-
-/// Whether an instruction reads memory that never changes, and no other.
-pub(crate) fn is_read_only(ed: &Editor, inst: Inst) -> bool {
-    Some(Region::ReadOnly)
-        == match ed.body[inst].op {
-            Op::Load => region_of(ed.cx, ed.body, ed.body.operands(inst)[0]),
-            Op::Dx(op, _) if op.info().effects == Effects::Reads => {
-                Some(region_read(ed.cx, ed.body, inst, op))
-            }
-            _ => None,
-        }
-}
-
-fn region_read(cx: &Context, body: &Body, inst: Inst, op: DxOp) -> Region {
-    match op.info().class.params.first() {
-        Some((_, OpType::Handle)) => resource_region(cx, body, body.operands(inst)[0]),
-        _ => Region::Device,
-    }
-}
-
-fn resource_region(cx: &Context, body: &Body, handle: Value) -> Region {
-    // The first number of every type that can be writable says whether it is.
-    match &cx.types[body.type_of(cx, handle)] {
-        TypeData::Target { ints, .. } if ints.first().is_none_or(|&it| it == 0) => Region::ReadOnly,
-        _ => Region::Device,
-    }
-}
-
-fn region_of(cx: &Context, body: &Body, mut pointer: Value) -> Option<Region> {
-    while let Some(inst) = pointer.as_inst() {
-        match body[inst].op {
-            Op::Offset(_) | Op::Gep(_) | Op::Cast(CastOp::AddrSpace) => {
-                pointer = body.operands(inst)[0]
-            }
-            Op::ElementPointer => return Some(resource_region(cx, body, body.operands(inst)[0])),
-            Op::Alloca(_) => return Some(Region::Variable(pointer)),
-            _ => return None,
-        }
-    }
-    let ConstKind::Global(global) = cx.constants[pointer.as_const()?].kind else { return None };
-    Some(if cx.globals[global].constant { Region::ReadOnly } else { Region::Variable(pointer) })
 }

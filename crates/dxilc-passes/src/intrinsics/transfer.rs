@@ -56,7 +56,7 @@ fn steps(ed: &mut Editor, pointers: &[Value], length: Value) -> (Type, Value) {
 }
 
 /// `aligns` are those of the destination and the source.
-pub(crate) fn copy_memory(ed: &mut Editor, operands: [Value; 3], aligns: [u32; 2], overlaps: bool) {
+pub(super) fn copy_memory(ed: &mut Editor, operands: [Value; 3], aligns: [u32; 2], overlaps: bool) {
     let [destination, source, length] = operands;
     if let Some(pieces) = pieces(ed, &[source, destination], length) {
         let load = |piece: &Leaf| {
@@ -84,7 +84,7 @@ pub(crate) fn copy_memory(ed: &mut Editor, operands: [Value; 3], aligns: [u32; 2
     });
 }
 
-pub(crate) fn fill_memory(ed: &mut Editor, [destination, byte, length]: [Value; 3], align: u32) {
+pub(super) fn fill_memory(ed: &mut Editor, [destination, byte, length]: [Value; 3], align: u32) {
     let pattern = |ed: &mut Editor, ty: Type| {
         if ed.is_reference(ty) {
             return ed.poison(ty);

@@ -3,7 +3,7 @@
 use dxilc_ir::{Block, Body, Context, Inst, InstData, Op, Origin, Result, Type, Value};
 
 /// A place in a block, just before the instruction being visited.
-pub(crate) struct Editor<'a> {
+pub(crate) struct Inserter<'a> {
     pub(crate) cx: &'a mut Context,
     pub(crate) body: &'a mut Body,
     origin: Origin,
@@ -11,7 +11,7 @@ pub(crate) struct Editor<'a> {
     done: Vec<Inst>,
 }
 
-impl<'a> Editor<'a> {
+impl<'a> Inserter<'a> {
     pub(crate) fn new(cx: &'a mut Context, body: &'a mut Body) -> Self {
         Self { cx, body, origin: Origin::default(), done: Vec::new() }
     }

@@ -1,0 +1,56 @@
+; What DXIL cannot express is refused, and no pass leaves invalid IR on the way.
+
+;--- a handle read as a number
+; RUN: not dxilc %s -verify-each
+; CHECK: error: DXIL cannot mix pointers or resources with other data
+target triple = "dxil-pc-shadermodel6.0-compute"
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  %local = alloca target("dx.RawBuffer", i32, 1, 0)
+  %out = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  store target("dx.RawBuffer", i32, 1, 0) %out, ptr %local
+  %word = load i32, ptr %local
+  %at = call ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0) %out, i32 0)
+  store i32 %word, ptr %at
+  ret void
+}
+
+;--- a list of members that starts with no cbuffer
+; RUN: not dxilc %s -verify-each
+; CHECK: error: the variable `member` is declared, but not defined
+target triple = "dxil-pc-shadermodel6.0-compute"
+@pair = external global { i32, i32 }
+@member = external global i32
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  %out = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %word = load i32, ptr @member
+  %at = call ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0) %out, i32 0)
+  store i32 %word, ptr %at
+  ret void
+}
+!hlsl.cbs = !{!0}
+!0 = !{ptr @pair, ptr @member}
+
+;--- a variable where an op takes a constant
+; RUN: not dxilc %s -verify-each
+; CHECK: error: `op` of `WaveActiveBit` must be a constant
+target triple = "dxil-pc-shadermodel6.0-compute"
+declare i32 @_ZN6__dxil13WaveActiveBitE(i32, i32)
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  %out = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %thread = call i32 @llvm.dx.thread.id(i32 0)
+  %word = call i32 @_ZN6__dxil13WaveActiveBitE(i32 %thread, i32 %thread)
+  %at = call ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i32, 1, 0) %out, i32 0)
+  store i32 %word, ptr %at
+  ret void
+}
+
+;--- an integer atomic on a float
+; RUN: not dxilc %s
+; CHECK: the operands' types do not fit this instruction
+; CHECK-NEXT: atomicrmw add
+target triple = "dxil-pc-shadermodel6.0-compute"
+@shared = internal addrspace(3) global float poison
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  %old = atomicrmw add ptr addrspace(3) @shared, float 1.0 monotonic
+  ret void
+}
