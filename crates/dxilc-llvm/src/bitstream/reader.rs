@@ -356,7 +356,7 @@ impl<'a> BitReader<'a> {
         loop {
             match self.raw_entry(values)? {
                 Some(Entry::End) => return Ok(()),
-                Some(Entry::Block(_)) => self.skip()?,
+                Some(Entry::Block(_)) => return Err("a block lies among the shared abbreviations"),
                 Some(Entry::Record(SET_BLOCK)) => block = values.first().map(|&id| id as u32),
                 Some(Entry::Record(_)) => {}
                 None => {

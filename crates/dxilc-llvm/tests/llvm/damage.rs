@@ -69,3 +69,12 @@ fn a_function_with_the_wrong_length() {
     words[length] = 1u32.to_le_bytes();
     assert!(read(&bytes).unwrap_err().to_string().contains("function"));
 }
+
+#[test]
+fn dxil_with_a_block_that_llvm_3_7_lacks() {
+    let mut bytes = write_bitcode(&read(DXIL.as_bytes()).unwrap()).unwrap();
+    // An empty block with id 13 and ids of 2 bits, between the magic number and the module.
+    let block = [1 | 13 << 2 | 2 << 10, 1, 0].map(u32::to_le_bytes);
+    bytes.splice(4..4, block.concat());
+    assert!(read(&bytes).unwrap_err().to_string().contains("LLVM 3.7 has no block of this kind"));
+}

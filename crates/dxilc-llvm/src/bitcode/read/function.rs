@@ -60,6 +60,7 @@ impl Reader<'_> {
             Entry::Block(block::NAMES) if reader.options.verbatim || reader.cx.typed_pointers => {
                 reader.local_names(&mut code.body)
             }
+            Entry::Block(block::USE_LISTS) => reader.use_lists(),
             _ => reader.skip_block(),
         })?;
         if let Some(&id) = code.forward.keys().min() {

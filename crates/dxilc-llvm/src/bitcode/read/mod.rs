@@ -63,6 +63,8 @@ struct Reader<'a> {
     kind_names: Vec<u8>,
     /// The number of the `convergencectrl` bundle.
     convergence_tag: Option<u64>,
+    /// A block was skipped, which Microsoft's validator forbids in DXIL.
+    has_later_blocks: bool,
 }
 
 pub(crate) fn read(bytes: &[u8], options: &ReadOptions) -> dxilc_ir::Result<Module> {
@@ -86,6 +88,7 @@ pub(crate) fn read(bytes: &[u8], options: &ReadOptions) -> dxilc_ir::Result<Modu
         kinds: FxHashMap::with_capacity_and_hasher(28, Default::default()),
         kind_names: Vec::with_capacity(512),
         convergence_tag: None,
+        has_later_blocks: false,
     };
     let mut bodies = Default::default();
     match reader.file(&mut bodies) {
@@ -115,10 +118,15 @@ impl Reader<'_> {
                 _ => return malformed("file"),
             }
         }
-        if self.cx.typed_pointers { Ok(()) } else { record::refuse("the string table is missing") }
+        match self.cx.typed_pointers {
+            false => record::refuse("the string table is missing"),
+            true if self.has_later_blocks => record::refuse("LLVM 3.7 has no block of this kind"),
+            true => Ok(()),
+        }
     }
 
     fn skip_block(&mut self) -> Result<()> {
+        self.has_later_blocks = true;
         self.bits.skip().map_err(record::error)
     }
 
@@ -187,10 +195,12 @@ impl Reader<'_> {
             Entry::Block(block::ATTRIBUTE_GROUPS) => reader.attribute_group_table(),
             Entry::Block(block::ATTRIBUTE_LISTS) => reader.attribute_list_table(),
             Entry::Block(block::CONSTANTS) => reader.constants(),
-            Entry::Block(id @ (block::METADATA | block::METADATA_KINDS)) => {
-                reader.metadata_block(id)
+            Entry::Block(block::METADATA) => reader.metadata_block(block::METADATA),
+            Entry::Block(block::METADATA_KINDS) if !reader.cx.typed_pointers => {
+                reader.metadata_block(block::METADATA_KINDS)
             }
-            Entry::Block(block::BUNDLE_TAGS) => reader.bundle_tags(),
+            Entry::Block(block::BUNDLE_TAGS) if !reader.cx.typed_pointers => reader.bundle_tags(),
+            Entry::Block(block::USE_LISTS) => reader.use_lists(),
             Entry::Block(block::NAMES) if reader.cx.typed_pointers => reader.symbol_names(),
             Entry::Block(block::FUNCTION) => {
                 let Some(func) = reader.defined.pop_front() else { return malformed("function") };
@@ -323,6 +333,14 @@ impl Reader<'_> {
             self.name_symbol(symbol, name);
         }
         Ok(())
+    }
+
+    /// The order of each value's uses, which our IR does not keep.
+    fn use_lists(&mut self) -> Result<()> {
+        self.records(block::USE_LISTS, |_, _, record| match record.0 {
+            [_, _, _, ..] => Ok(()),
+            _ => malformed("use list"),
+        })
     }
 
     fn bundle_tags(&mut self) -> Result<()> {
