@@ -17,6 +17,7 @@ from pathlib import Path
 
 from cases import load_suite
 from dxc import Dxc
+from through_spirv import SPIRV_FLAGS
 
 ROOT = Path(__file__).resolve().parent.parent
 SUITES = ("compared", "intrinsics", "pitfalls", "wgsl")
@@ -45,7 +46,7 @@ def written_by_hand() -> Iterator[Seed]:
 
 
 def from_suites(scratch: Path) -> Iterator[Seed]:
-    """The conformance cases, with HLSL in each form that clang gives."""
+    """The conformance cases, with HLSL as SPIR-V and in each form that clang gives."""
     source, module = scratch / "shader.hlsl", scratch / "module"
     clang = [os.environ["DXILC_CLANG"], "--no-default-config", "--driver-mode=dxc"]
     clang += ["-Xclang", "-isystem", "-Xclang", str(scratch), "-Fc", str(module), str(source)]
@@ -55,6 +56,7 @@ def from_suites(scratch: Path) -> Iterator[Seed]:
             yield "wgsl" if shader.file.endswith(".wgsl") else "text", shader.source.encode()
             continue
         source.write_text(shader.source, encoding="utf-8")
+        yield "spirv", Dxc().compile(source, [*shader.flags, *SPIRV_FLAGS]).output
         for target, form in CLANG_FORMS:
             run = subprocess.run([*clang, *shader.flags, *form], capture_output=True, check=False)
             if run.returncode == 0:
@@ -62,10 +64,12 @@ def from_suites(scratch: Path) -> Iterator[Seed]:
 
 
 def from_dxc() -> Iterator[Seed]:
-    """Containers of every stage."""
+    """Containers of every stage, and SPIR-V of those that naga has."""
     for source in ROOT.glob("crates/dxilc-validate/tests/shaders/*.hlsl"):
         for flags in re.findall(r"(?m)^// dxc: (.*)", source.read_text(encoding="utf-8")):
             yield "container", Dxc().compile(source, flags.split()).output
+            if re.search(r"-T [cvp]s_", flags):
+                yield "spirv", Dxc().compile(source, [*flags.split(), *SPIRV_FLAGS]).output
 
 
 def main(dxilc: str, folder: str) -> None:

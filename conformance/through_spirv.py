@@ -10,11 +10,13 @@ from pathlib import Path
 
 import dxc
 
+SPIRV_FLAGS = ("-spirv", "-fspv-target-env=vulkan1.1")
+
 
 def main() -> int:
     """Exit as the first of the two compilers that fails."""
     compiler, *flags, _, output, source = sys.argv[1:]
-    result = dxc.Dxc().compile(Path(source), [*flags, "-spirv", "-fspv-target-env=vulkan1.1"])
+    result = dxc.Dxc().compile(Path(source), [*flags, *SPIRV_FLAGS])
     if not result.ok:
         print(result.messages, file=sys.stderr)
         return 1

@@ -16,6 +16,7 @@ pub fn by_name(name: &str) -> Option<fn(&[u8]) -> Verdict> {
         "container" => container,
         "generated" => generated,
         "wgsl" => wgsl,
+        "spirv" => spirv,
         _ => return None,
     })
 }
@@ -24,7 +25,7 @@ pub fn by_name(name: &str) -> Option<fn(&[u8]) -> Verdict> {
 fn compiler_for(bytes: &[u8]) -> Compiler {
     let one_in = |count| bytes.len().is_multiple_of(count);
     Compiler::new(Options {
-        optimize: !one_in(4),
+        optimize: !one_in(3),
         debug: DebugOptions { embed: one_in(5), ..DebugOptions::default() },
         strict_floats: one_in(7),
         verify_each: true,
@@ -70,6 +71,11 @@ pub fn wgsl(bytes: &[u8]) -> Verdict {
     let mut entries: Vec<_> = stages.flat_map(|it| text.split(it).skip(1)).map(name).collect();
     let entry = bytes.len().checked_rem(entries.len()).and_then(|it| entries.swap_remove(it));
     compile("shader.wgsl", bytes, entry)
+}
+
+/// Compiles the only entry point of some SPIR-V.
+pub fn spirv(bytes: &[u8]) -> Verdict {
+    compile("shader.spv", bytes, None)
 }
 
 /// Steers the generator, and compares its shader's results before and after compiling.
