@@ -11,16 +11,26 @@ mod header;
 mod help;
 mod inspect;
 mod opt;
+mod panics;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use failure::{Failure, Result};
 
+/// What Rust itself exits with.
+const PANIC_STATUS: u8 = 101;
+
 fn main() -> ExitCode {
     let mut log = String::new();
-    let result = run(&mut log);
-    let status = result.map_or_else(|failure| failure.report(&mut log), |()| 0);
+    let status = match panics::held_back(|| run(&mut log)) {
+        Ok(Ok(())) => 0,
+        Ok(Err(failure)) => failure.report(&mut log),
+        Err(panics) => {
+            log += &panics;
+            PANIC_STATUS
+        }
+    };
     // With standard error closed there is nobody left to tell.
     let _ = std::io::stderr().write_all(log.as_bytes());
     ExitCode::from(status)

@@ -6,8 +6,8 @@ use naga::back::pipeline_constants::process_overrides;
 use naga::valid::ModuleInfo;
 use naga::{EarlyDepthTest, EntryPoint, ShaderStage};
 
+use crate::errors::{guarded, with_causes};
 use crate::function::{define_entry, define_function};
-use crate::parse::with_causes;
 use crate::signature::Signatures;
 use crate::unit::Unit;
 use crate::{Options, origin, unsupported};
@@ -25,7 +25,8 @@ pub fn translate(
     }
     let entry = &module.entry_points[index];
     let values = options.overrides.iter().cloned().collect();
-    let (module, info) = process_overrides(module, info, Some((entry.stage, &entry.name)), &values)
+    let name = Some((entry.stage, entry.name.as_str()));
+    let (module, info) = guarded(|| process_overrides(module, info, name, &values))?
         .map_err(|error| with_causes(Origin::default(), &error))?;
     translate_entry(&module, &info, choose(&module, options)?, options, limits)
 }

@@ -15,6 +15,7 @@ mod bits;
 mod code;
 mod debug;
 mod entry;
+mod errors;
 mod expression;
 mod external;
 mod function;

@@ -1,10 +1,11 @@
-//! WGSL and SPIR-V to validated modules, with naga's errors as ours.
+//! WGSL and SPIR-V to validated modules.
 
 use dxilc_ir::{EntityRef, Error, Inst, Limits, Module, Origin, Result};
 use naga::Scalar;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use rustc_hash::FxHashSet;
 
+use crate::errors::{guarded, syntax_error, with_causes};
 use crate::{Options, origin, translate, unsupported};
 
 /// Enables what naga took without a directive before version 31.
@@ -52,28 +53,17 @@ fn relocated(mut error: Error, preamble: usize) -> Error {
 pub fn parse_wgsl(source: &str) -> Result<Shader> {
     // Spaces in place of a byte order mark keep the offsets.
     let (spaces, rest) = source.strip_prefix('\u{feff}').map_or(("", source), |rest| ("   ", rest));
-    let module = naga::front::wgsl::parse_str(&[ONCE_IMPLIED, spaces, rest].concat());
+    let module = guarded(|| naga::front::wgsl::parse_str(&[ONCE_IMPLIED, spaces, rest].concat()))?;
     let shader = module.map_err(|error| syntax_error(&error)).and_then(validate);
     let preamble = ONCE_IMPLIED.len();
     shader.map(|shader| Shader { preamble, ..shader }).map_err(|error| relocated(error, preamble))
-}
-
-fn syntax_error(error: &naga::front::wgsl::ParseError) -> Error {
-    let mut message = error.message().to_owned();
-    for detail in error.labels().map(|(_, label)| label).chain(error.notes()) {
-        if !message.contains(detail) {
-            message = format!("{}; {detail}", message.trim_end_matches('.'));
-        }
-    }
-    let place = error.labels().next().map(|(span, _)| origin(span));
-    Error::new(place.unwrap_or_default(), message)
 }
 
 /// Parses and validates SPIR-V. Positions stay as the shader writes them: Y is not flipped.
 pub fn parse_spirv(bytes: &[u8]) -> Result<Shader> {
     use naga::front::spv;
     let options = spv::Options { adjust_coordinate_space: false, ..spv::Options::default() };
-    let module = spv::parse_u8_slice(bytes, &options);
+    let module = guarded(|| spv::parse_u8_slice(bytes, &options))?;
     let mut module = module.map_err(|error| match error {
         spv::Error::InvalidId(_) if points_to_sampled_image(bytes) => {
             unsupported(Origin::default(), "combined textures and samplers")
@@ -134,15 +124,9 @@ fn validate(module: naga::Module) -> Result<Shader> {
     check_locations(&module)?;
     // What Direct3D lacks is refused in translation, and only if the entry point uses it.
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
-    let info = validator.validate(&module).map_err(|error| {
+    let info = guarded(|| validator.validate(&module))?.map_err(|error| {
         let innermost = error.spans().last().map(|&(span, _)| origin(span));
         with_causes(innermost.unwrap_or_default(), error.as_inner())
     })?;
     Ok(Shader { module, info, preamble: 0 })
-}
-
-/// An error whose message is the whole chain of causes.
-pub(crate) fn with_causes(origin: Origin, error: &dyn std::error::Error) -> Error {
-    let chain = std::iter::successors(Some(error), |error| error.source());
-    Error::new(origin, chain.map(ToString::to_string).collect::<Vec<_>>().join(": "))
 }

@@ -120,3 +120,26 @@ fn shells_complete_commands_and_flags() {
         assert_eq!(String::from_utf8_lossy(&output.stdout), expected, "{shell}");
     }
 }
+
+#[test]
+#[cfg(feature = "naga")]
+fn spirv_that_makes_naga_panic_is_refused() {
+    let instructions: [&[u32]; 8] = [
+        &[0x0723_0203, 0x0001_0000, 0, 9, 0],
+        &[2 << 16 | 19, 2],             // OpTypeVoid
+        &[3 << 16 | 33, 3, 2],          // OpTypeFunction
+        &[3 << 16 | 22, 5, 32],         // OpTypeFloat
+        &[5 << 16 | 54, 2, 1, 0, 3],    // OpFunction
+        &[2 << 16 | 248, 4],            // OpLabel
+        &[5 << 16 | 245, 5, 6, 7, 8],   // OpPhi, of ids that nothing defines
+        &[1 << 16 | 253, 1 << 16 | 56], // OpReturn, OpFunctionEnd
+    ];
+    let folder = Folder::new();
+    folder.write(
+        "phi.spv",
+        instructions.concat().iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>(),
+    );
+    let messages = folder.messages("phi.spv -Fo out.dxil", 1);
+    assert!(messages.starts_with("phi.spv: error: naga gave up on this module"), "{messages}");
+    assert_eq!(messages.lines().count(), 1);
+}
