@@ -50,6 +50,16 @@ pub(super) fn check(checker: &Checker, survey: &Survey) {
     let mut is_free_of_objects = SecondaryMap::new();
     for (func, function) in cx.functions.iter().filter(|(_, function)| !function.removed) {
         let subject = checker.at(Place::Function(func));
+        // The calls of real ops have been raised.
+        if cx.function_name(func).starts_with("dx.op.") {
+            let is_unused = !checker.module.is_defined(func) && !survey.functions[func].is_called;
+            subject.require_that(
+                is_unused,
+                Rule::InstrCallOload,
+                "only ops have names in `dx.op.`",
+            );
+            continue;
+        }
         if checker.module.is_defined(func) {
             check_parameters(&subject, func, survey.entry(checker, func));
         } else if check_external(&subject, func, survey) {
@@ -98,13 +108,10 @@ fn check_variable(checker: &Checker, global: Global, survey: &Survey, is_named: 
     }
 }
 
-/// Checks a function without a body, and tells whether it is one of DXIL's or LLVM's own.
+/// Checks a function without a body, and tells whether it is one of LLVM's own.
 fn check_external(subject: &Subject, func: Func, survey: &Survey) -> bool {
     let checker = subject.checker;
     let name = checker.cx.function_name(func);
-    if name.starts_with("dx.op.") {
-        return true;
-    }
     let marks_lifetime = name.starts_with("llvm.lifetime.") && checker.has_model(6);
     // A compile leaves these out of what it signs, and a container is checked for them itself.
     let is_left_out = name.starts_with("llvm.dbg.");

@@ -54,3 +54,21 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
   %old = atomicrmw add ptr addrspace(3) @shared, float 1.0 monotonic
   ret void
 }
+
+;--- an entry with the name of an op
+; RUN: not dxilc %s
+; CHECK: only ops have names in `dx.op.`
+target triple = "dxil-pc-shadermodel6.0-compute"
+define void @dx.op.main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  ret void
+}
+
+;--- an import with the name of an op
+; RUN: not dxilc %s
+; CHECK: only ops have names in `dx.op.`
+target triple = "dxil-pc-shadermodel6.3-library"
+declare void @dx.op.barrier(i32)
+define void @wait() {
+  call void @dx.op.barrier(i32 1)
+  ret void
+}
