@@ -3,9 +3,12 @@
 #if __clang_major__ >= 22
 namespace hlsl {
 
-// Clang 22 is right only about columns that fill a register.
-#define _SHORT _SINCE_23(, __attribute__((deprecated( \
-  "clang 22 misplaces this type's elements in a cbuffer, unlike clang 23"))))
+// Clang 22 is right only about columns that fill a register. When dxilc runs it, dxilc checks that.
+#if __clang_major__ > 22 || defined(_DXILC)
+#define _SHORT
+#else
+#define _SHORT __attribute__((deprecated("clang 22 misplaces this type's elements in a cbuffer")))
+#endif
 #define _MATRIX(T, name, r, c, note) typedef T name##r##x##c __attribute__((matrix_type(r, c))) note;
 #define _WIDE(T, name, r, note) _MATRIX(T, name, r, 1, ) \
   _MATRIX(T, name, r, 2, note) _MATRIX(T, name, r, 3, note) _MATRIX(T, name, r, 4, note)
@@ -17,12 +20,15 @@ _ALL_TYPES(_MATRICES)
 // Only a builtin that is called directly sees an argument's row_major or column_major.
 template <class _T, int _R, int _C>
 _ALIAS(__builtin_hlsl_transpose) matrix<_T, _C, _R> transpose(matrix<_T, _R, _C>);
+// dxilc sees to the order itself, and must be able to tell these from `*`.
+#ifndef _DXILC
 template <class _T, int _R, int _C>
 _ALIAS(__builtin_hlsl_mul) vector<_T, _R> mul(matrix<_T, _R, _C>, vector<_T, _C>);
 template <class _T, int _R, int _C>
 _ALIAS(__builtin_hlsl_mul) vector<_T, _C> mul(vector<_T, _R>, matrix<_T, _R, _C>);
 template <class _T, int _R, int _N, int _C>
 _ALIAS(__builtin_hlsl_mul) matrix<_T, _R, _C> mul(matrix<_T, _R, _N>, matrix<_T, _N, _C>);
+#endif
 #else
 template <class _T, int _R, int _C> _INLINE matrix<_T, _C, _R> transpose(matrix<_T, _R, _C> _m) {
   matrix<_T, _C, _R> _result;

@@ -25,6 +25,9 @@ const QUIET_FLAGS: [&str; 5] = [
     "-Wno-unknown-warning-option",
 ];
 
+/// The scratch file that clang gets as its standard input.
+const STDIN: &str = "stdin";
+
 const VARIABLE: &str = "DXILC_CLANG";
 const OLDEST: u32 = 21;
 /// The last version whose name is looked for on `PATH`; a plain `clang` may be later.
@@ -39,6 +42,8 @@ pub(crate) struct Clang<'a> {
     input: &'a str,
     /// Holds the header, and what clang writes besides the IR.
     scratch: TempDir,
+    pub source: Vec<u8>,
+    is_substituted: bool,
 }
 
 impl<'a> Clang<'a> {
@@ -51,13 +56,13 @@ impl<'a> Clang<'a> {
             let scratch = TempDir::with_prefix("dxilc")?;
             fs::write(scratch.path().join(header::NAME), header::for_source(&source, flags))?;
             if input == files::STANDARD {
-                fs::write(scratch.path().join("stdin"), source)?;
+                fs::write(scratch.path().join(STDIN), &source)?;
             }
             io::Result::Ok(scratch)
         };
         let scratch = prepare()
             .map_err(|error| Failure::at(name, format!("cannot write the header: {error}")))?;
-        Ok(Self { program, input, scratch })
+        Ok(Self { program, input, scratch, source, is_substituted: false })
     }
 
     /// A path in a folder that lasts as long as `self`.
@@ -75,6 +80,24 @@ impl<'a> Clang<'a> {
     pub(crate) fn preprocess(&self, flags: &[OsString]) -> Result<String> {
         let text = self.output(&["-hlsl-no-stdinc", "-Xclang", "-E"], flags, &mut String::new())?;
         Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    /// The header and the input after preprocessing, with the definitions of macros.
+    pub(crate) fn preprocess_whole(&self, flags: &[OsString], log: &mut String) -> Result<String> {
+        let text = self.output(&["-Xclang", "-E", "-Xclang", "-dD"], flags, log)?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    /// From now on, reads a preprocessed source in place of the input and the header.
+    pub(crate) fn substitute(&mut self, source: &str) -> Result {
+        self.is_substituted = true;
+        fs::write(self.scratch_file(STDIN), source)
+            .map_err(|error| self.failure(format!("cannot write the preprocessed source: {error}")))
+    }
+
+    /// The syntax tree, as JSON.
+    pub(crate) fn syntax_tree(&self, flags: &[OsString], log: &mut String) -> Result<Vec<u8>> {
+        self.output(&["-fcgl", "-Xclang", "-ast-dump=json"], flags, log)
     }
 
     fn output(&self, action: &[&str], flags: &[OsString], log: &mut String) -> Result<Vec<u8>> {
@@ -119,10 +142,12 @@ impl<'a> Clang<'a> {
         command.args(front_end(SPEED_FLAGS)).args(QUIET_FLAGS);
         command.args(front_end(["-fno-access-control"])); // For the descriptor heaps.
         command.args(front_end([Path::new("-isystem"), self.scratch.path()]));
-        command.args(flags).arg("--").arg(self.input);
+        let input = if self.is_substituted { files::STANDARD } else { self.input };
+        command.args(self.is_substituted.then_some("-hlsl-no-stdinc"));
+        command.args(flags).arg("--").arg(input);
         command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
-        let stdin = match self.input {
-            files::STANDARD => File::open(self.scratch_file("stdin"))?.into(),
+        let stdin = match input {
+            files::STANDARD => File::open(self.scratch_file(STDIN))?.into(),
             _ => Stdio::null(),
         };
         command.stdin(stdin).output()

@@ -1,9 +1,16 @@
 //! The main command: one input to a container, and the files that go with it.
 
 mod dialect;
+mod edits;
 mod flags;
+mod front_end;
 mod hlsl;
+mod members;
+mod orders;
 mod outputs;
+mod padding;
+mod preprocessed;
+mod syntax;
 
 use std::time::{Duration, Instant};
 
@@ -22,7 +29,7 @@ pub(crate) struct Job {
     language: Option<Option<Language>>,
     options: Options,
     time_passes: bool,
-    hlsl: hlsl::Settings,
+    hlsl: front_end::Settings,
     outputs: outputs::Settings,
 }
 

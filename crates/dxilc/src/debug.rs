@@ -17,6 +17,9 @@ pub(crate) fn add_parts(
     if let Some(arguments) = &options.arguments {
         info.set_arguments(&mut module.cx, arguments);
     }
+    if !options.sources.is_empty() {
+        info.set_sources(&mut module.cx, &options.sources);
+    }
     info.restore(&mut module);
     let bitcode = dxilc_llvm::write_bitcode(&module)?;
     let code = parts.iter().find(|part| part.name == FourCc::DXIL).map_or(&[][..], |it| &it.data);

@@ -73,6 +73,9 @@ pub struct DebugOptions {
     /// The flags that debuggers show, each name and each value a word of its own. By default they
     /// are those that the input records.
     pub arguments: Option<Vec<String>>,
+    /// The name and text of each source file, the main one first. If there are any, they take the
+    /// place of those that the input embeds.
+    pub sources: Vec<(String, String)>,
 }
 
 impl DebugOptions {
@@ -112,8 +115,9 @@ pub struct Options {
     pub reflection: bool,
     /// Without it (`-Qstrip_rootsignature`), the container has no RTS0 part.
     pub root_signature: bool,
-    /// The input is what clang makes of HLSL with `-fcgl`. Its `bool` arithmetic and its casts to
-    /// matrices are then given the meaning that they have for DXC.
+    /// The input is from the `dxilc` command's own run of clang. Its `bool` values and matrices
+    /// are then given the meaning that they have for DXC.
+    #[doc(hidden)]
     pub is_clang_hlsl: bool,
     pub debug: DebugOptions,
     pub limits: Limits,

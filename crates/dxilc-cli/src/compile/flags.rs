@@ -34,7 +34,7 @@ pub(crate) const FLAGS: &[Flag<Job>] = &[
     flag("-D", "HLSL: define a macro", Value("NAME[=VALUE]", |j, v| j.hlsl.pass_value(&["-D", v]))),
     flag("-I", "HLSL: look for included files in a folder", Value("FOLDER", |j, v| j.hlsl.pass_value(&["-I", v]))),
     flag("-HV", "HLSL: the language version (default: 202x)", Value("VERSION", |j, v| j.hlsl.pass_value(&["-HV", v]))),
-    flag("-enable-16bit-types", "HLSL: half and int16_t have 16 bits", Switch(|j| j.hlsl.pass(&["-enable-16bit-types"]))),
+    flag("-enable-16bit-types", "HLSL: half and int16_t have 16 bits", Switch(|j| j.hlsl.dialect.has_16_bit_types = true)),
     flag("-Zpr", "HLSL: matrices are row-major (clang 22 on)", Switch(|j| j.hlsl.dialect.row_major = true)),
     flag("-Zpc", "HLSL: matrices are column-major (the default)", Switch(|j| j.hlsl.dialect.row_major = false)),
     flag("-rootsig-define", "HLSL: take the root signature from a macro (clang 22 on)", Value("NAME", |j, v| j.hlsl.pass_value(&["-rootsig-define", v]))),

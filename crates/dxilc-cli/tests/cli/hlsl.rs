@@ -155,9 +155,6 @@ fn a_pragma_sets_the_order_of_all_matrices_or_is_refused() {
 
     folder.write("a.hlsl", format!("float2x2 Early;\n{pragma}{matrix}{main}"));
     assert_has(&folder.messages("a.hlsl -T cs_6_0", 1), "changes the order between two matrices");
-    folder.write("a.hlsl", format!("row_major float2x2 N; row_major {matrix}{main}"));
-    assert_eq!(folder.messages("a.hlsl -T cs_6_0", 0).matches("warning: clang mixes").count(), 1);
-    assert_eq!(folder.messages("a.hlsl -T cs_6_0 -Zpr", 0), "");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod containers;
 mod debug_info;
 mod file_tests;
 mod hlsl;
+mod matrices;
 mod outputs;
 mod usage;
 

@@ -77,6 +77,11 @@ impl DebugInfo {
         self.sources.set_arguments(cx, arguments);
     }
 
+    /// Replaces the embedded files by these names and texts, of which the first is the main file.
+    pub fn set_sources(&mut self, cx: &mut Context, files: &[(String, String)]) {
+        self.sources.set_contents(cx, files);
+    }
+
     /// Puts it into the finished module, which has typed pointers, as DXC would have it.
     pub fn restore(self, module: &mut Module) {
         let subprograms = scopes::settle(module, &self.subprograms);

@@ -60,6 +60,12 @@ impl Sources {
         self.defines = defines.map(|pair| cx.strings.intern(&pair[1])).collect();
     }
 
+    pub(super) fn set_contents(&mut self, cx: &mut Context, files: &[(String, String)]) {
+        let mut intern = |text: &String| cx.strings.intern(text);
+        self.contents = files.iter().map(|(name, text)| (intern(name), intern(text))).collect();
+        self.main_file = self.contents.keys().next().copied();
+    }
+
     pub(super) fn restore(mut self, cx: &mut Context, unit: Md) {
         let unit_file = || cx.debug_node(cx.debug_node(unit)?.md(DebugKey::File)?);
         let name_of = |file| cx.strings.find(cx.debug_text(file, DebugKey::Filename));

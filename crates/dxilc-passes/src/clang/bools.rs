@@ -1,16 +1,12 @@
-//! Gives clang's unoptimized HLSL the meaning that it has for DXC, where the two differ.
+//! Clang reads only the lowest bit of a `bool` in memory, and does arithmetic on `bool` in one bit.
+//! DXC tests the whole word, and computes with `int`.
 
 use dxilc_ir::{BinaryOp, CastOp, Inst, IntPredicate, Op, Result, SecondaryMap, Type, Value};
-use dxilc_spec::ResourceKind;
 
+use super::is_in_header;
 use crate::edit::{Editor, Values};
 
-/// How the name of each function of `hlsl.h` starts.
-const INTRINSIC_PREFIX: &str = "_ZN4hlsl";
-
-/// Clang reads only the lowest bit of a `bool` in memory, and does arithmetic on `bool` in one bit.
-/// DXC tests the whole word, and computes with `int`.
-pub(crate) fn widen_bools(ed: &mut Editor) -> Result<()> {
+pub(super) fn widen_bools(ed: &mut Editor) -> Result<()> {
     let mut sums = Sums::default();
     ed.rewrite_all(|ed, inst| sums.visit(ed, inst))
 }
@@ -92,7 +88,7 @@ impl Sums {
                 });
                 ed.body.set_operands(inst, &[sum]);
             }
-            (Op::Call(callee), _) if ed.cx.function_name(callee).starts_with(INTRINSIC_PREFIX) => {
+            (Op::Call(callee), _) if is_in_header(ed, callee) => {
                 let cause = "clang takes this sum of bools for a bool: cast one of them to int";
                 ed.refuse(ty, cause);
             }
@@ -115,31 +111,4 @@ impl Sums {
         let ty = ed.cx.types.with_lanes_of(ed.body[inst].ty, Type::I32);
         *self.0[inst].insert(ed.append(op, ty, &operands).into())
     }
-}
-
-/// For a cast such as `(float2x2)3`, clang stores the scalar without converting it. Gives the
-/// vector type that belongs at `pointer` and its scalar, if `lanes` are such a cast.
-pub(crate) fn convert_splat(
-    ed: &mut Editor,
-    pointer: Value,
-    lanes: &[Value],
-) -> Option<(Type, Value)> {
-    let (&scalar, address) = (lanes.first()?, ed.address(pointer));
-    let is_bytes =
-        ed.element_shape(address.root).is_some_and(|it| it.ty.kind == ResourceKind::RawBuffer);
-    if is_bytes || lanes.iter().any(|&lane| lane != scalar) {
-        return None;
-    }
-    let object = ed.contents_type(address.root)?;
-    let (start, mut leaves) = (u32::try_from(address.constant).ok()?, Vec::new());
-    ed.leaves(object, 0, &(start..start + 1), &mut leaves);
-    let (from, to) = (ed.ty(scalar), leaves.first().filter(|leaf| leaf.offset == start)?.ty);
-    let converted = match (from.is_float(), to.is_float()) {
-        _ if from == to || ed.width(from) < 16 || ed.width(to) < 16 => return None,
-        (true, true) => ed.resize_float(scalar, to),
-        (true, false) => ed.cast(CastOp::FpToSi, scalar, to),
-        (false, true) => ed.cast(CastOp::SiToFp, scalar, to),
-        (false, false) => ed.resize_signed(scalar, to),
-    };
-    Some((ed.cx.types.vector(to, lanes.len() as u32), converted))
 }

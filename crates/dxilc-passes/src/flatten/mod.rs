@@ -73,7 +73,7 @@ pub(crate) fn flatten(
         let ties = convergence::find_ties(&ed, &wave_ops);
         import::import(&mut ed, &members, intrinsics)?;
         if ed.target.is_clang_hlsl {
-            crate::clang::widen_bools(&mut ed)?;
+            crate::clang::repair(&mut ed, func)?;
         }
         convergence::tie(&mut ed, &ties);
     }

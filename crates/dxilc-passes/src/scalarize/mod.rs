@@ -267,8 +267,15 @@ impl<'a> Scalarizer<'a> {
     }
 
     fn load(&mut self, ed: &mut Editor, inst: Inst, pointer: Value) -> Values {
-        let mut lanes = Values::new();
-        self.accesses(ed, inst, ed.body[inst].ty, pointer, |ed, ty, pointer, align| {
+        let (ty, mut lanes) = (ed.body[inst].ty, Values::new());
+        if ed.target.is_clang_hlsl
+            && let TypeData::Vector { element, .. } = ed.cx.types[ty]
+            && let Some(offsets) = crate::clang::padded_offsets(ed, pointer, ty)
+        {
+            let load = |offset| build!(ed, (load element (offset_bytes pointer offset) 0));
+            return offsets.into_iter().map(load).collect();
+        }
+        self.accesses(ed, inst, ty, pointer, |ed, ty, pointer, align| {
             let ((lane, count), stored) = (ed.cx.types.lanes(ty), stored_form(ed, ty));
             let whole = ed.load(stored, pointer, align);
             lanes.extend((0..count).map(|index| ed.slice(whole, index * ed.width(lane), lane)));

@@ -1,0 +1,195 @@
+//! The runs of clang that give one shader's IR: one, unless the source needs a closer look.
+
+use std::ffi::OsString;
+
+use dxilc::Options;
+
+use super::dialect::Dialect;
+use super::members::find_members;
+use super::padding::Fault;
+use super::preprocessed::Preprocessed;
+use super::syntax::{Node, Refusal};
+use super::{Job, orders};
+use crate::clang::{Clang, front_end};
+use crate::failure::{Failure, Result};
+use crate::files;
+
+/// The target of clang's Make rule, which gives way to the real one.
+const RULE_TARGET: &str = "shader";
+const RULE_FILE: &str = "dependencies";
+
+/// The user's flags for clang.
+#[derive(Default)]
+pub(super) struct Settings {
+    flags: Vec<OsString>,
+    pub dialect: Dialect,
+}
+
+impl Settings {
+    pub(super) fn pass(&mut self, flags: &[&str]) {
+        self.flags.extend(flags.iter().map(OsString::from));
+    }
+
+    pub(super) fn pass_value(&mut self, flags: &[&str]) -> std::result::Result<(), String> {
+        self.pass(flags);
+        Ok(())
+    }
+
+    /// All but those of the dialect.
+    fn command_line(&self, options: &Options) -> Result<Vec<OsString>> {
+        let profile = options.profile.ok_or(Failure::usage("HLSL needs a profile: -T cs_6_0"))?;
+        let mut flags: Vec<OsString> = vec!["-T".into(), profile.to_string().into()];
+        if let Some(entry) = &options.entry {
+            flags.extend(["-E".into(), entry.into()]);
+        }
+        flags.extend(self.flags.iter().cloned());
+        Ok(flags)
+    }
+}
+
+pub(super) struct FrontEnd<'a> {
+    clang: Clang<'a>,
+    flags: Vec<OsString>,
+    pub dialect: Dialect,
+    name: &'a str,
+    /// The files for debug information to embed, where clang saw other text.
+    pub sources: Vec<(String, String)>,
+    strict_floats: bool,
+    has_debug: bool,
+    lists_dependencies: bool,
+}
+
+impl<'a> FrontEnd<'a> {
+    pub(super) fn new(job: &'a Job, options: &Options) -> Result<Self> {
+        let flags = job.hlsl.command_line(options)?;
+        Ok(Self {
+            clang: Clang::new(&job.input, &flags, options.limits.input_bytes)?,
+            flags,
+            dialect: job.hlsl.dialect,
+            name: files::input_name(&job.input),
+            sources: Vec::new(),
+            strict_floats: options.strict_floats,
+            has_debug: options.debug.enabled(),
+            lists_dependencies: job.outputs.dependencies.is_some(),
+        })
+    }
+
+    /// The shader's IR. Only the messages of the runs that count go to `log`.
+    pub(super) fn translate(&mut self, log: &mut String) -> Result<Vec<u8>> {
+        let mut messages = String::new();
+        let ir = self.try_in_turn(&mut messages);
+        *log += &messages;
+        ir
+    }
+
+    fn try_in_turn(&mut self, messages: &mut String) -> Result<Vec<u8>> {
+        let mut ir = self.clang.compile(&self.flags_for_input(), messages);
+        if ir.is_err()
+            && Dialect::may_explain(messages)
+            && let Ok(source) = self.clang.preprocess(&self.plain_flags())
+        {
+            messages.clear();
+            self.dialect = self.dialect.survey(&source).map_err(|why| self.clang.failure(why))?;
+            ir = match self.dialect.other_order {
+                Some(_) => return self.with_both_orders(messages),
+                None => self.clang.compile(&self.flags_for_input(), messages),
+            };
+        }
+        if let Some(fault) = ir.as_ref().ok().and_then(|ir| Fault::suspected(ir)) {
+            messages.clear();
+            let (source, json) = self.inspect(messages)?;
+            let root = self.parse(&json)?;
+            let checked = fault.check(&find_members(&root, None), self.dialect);
+            checked.map_err(|refusal| self.report(&source.text, &refusal, messages))?;
+        }
+        ir
+    }
+
+    fn with_both_orders(&mut self, log: &mut String) -> Result<Vec<u8>> {
+        let (dialect, (source, json)) = (self.dialect, self.inspect(log)?);
+        let root = self.parse(&json)?;
+        let members = find_members(&root, dialect.other_order);
+        let reconciled = orders::reconcile(&source.text, &root, &members, dialect.row_major)
+            .map_err(|refusal| self.report(&source.text, &refusal, log))?;
+        self.clang.substitute(&reconciled.source)?;
+        self.dialect.row_major = reconciled.row_major;
+        if self.has_debug {
+            let main =
+                (self.name.to_owned(), String::from_utf8_lossy(&self.clang.source).into_owned());
+            self.sources = [main].into_iter().chain(source.included_sources()).collect();
+        }
+        // The warnings are known, from the source as the user wrote it.
+        self.flags.extend(front_end(["-w"]));
+        let ir = self.clang.compile(&self.flags_for_code(self.has_debug), log)?;
+        let checked = Fault::suspected(&ir).map_or(Ok(()), |fault| fault.check(&members, dialect));
+        checked.map(|()| ir).map_err(|refusal| self.report(&source.text, &refusal, log))
+    }
+
+    /// The preprocessed source, which clang reads from now on, and its tree as JSON.
+    fn inspect(&mut self, log: &mut String) -> Result<(Preprocessed, Vec<u8>)> {
+        let source = Preprocessed::new(&self.clang.preprocess_whole(&self.flags_for_input(), log)?);
+        self.clang.substitute(&source.text)?;
+        Ok((source, self.clang.syntax_tree(&self.plain_flags(), log)?))
+    }
+
+    fn parse<'j>(&self, json: &'j [u8]) -> Result<Node<'j>> {
+        Node::parse(json).map_err(|why| self.clang.failure(why))
+    }
+
+    /// Clang knows the file and line that an offset stands for, so it is made to report the error.
+    fn report(&mut self, source: &str, refusal: &Refusal, log: &mut String) -> Failure {
+        let before = source.get(..refusal.offset).unwrap_or_default();
+        let line = before.rfind('\n').map_or(0, |end| end + 1);
+        let (above, rest) = source.split_at(line);
+        let (cause, column) = (&refusal.cause, before.len() - line);
+        let written =
+            self.clang.substitute(&format!("{above}{:>column$}error {cause}\n{rest}", '#'));
+        let mut flags = self.plain_flags();
+        flags.extend(front_end(["-fno-caret-diagnostics", "-w"]));
+        let failed = written.and_then(|()| self.clang.compile(&flags, log)).err();
+        failed.unwrap_or_else(|| self.clang.failure(cause))
+    }
+
+    /// The IR once more, with the places that it comes from.
+    pub(super) fn with_lines(&self) -> Result<Vec<u8>> {
+        self.clang.compile(&self.flags_for_code(true), &mut String::new())
+    }
+
+    /// The files that the shader was made from, as a Make rule has them after its colon.
+    pub(super) fn prerequisites(&self) -> Result<Vec<u8>> {
+        if !self.lists_dependencies {
+            return Ok(Vec::new());
+        }
+        let rule = std::fs::read(self.clang.scratch_file(RULE_FILE)).map_err(|error| {
+            self.clang.failure(format!("clang listed no dependencies: {error}"))
+        })?;
+        Ok(rule.into_iter().skip(RULE_TARGET.len() + ":".len()).collect())
+    }
+
+    fn plain_flags(&self) -> Vec<OsString> {
+        // All that clang's own -Gis does, without its warnings.
+        let strict =
+            (self.strict_floats || self.dialect.has_precise).then_some("-ffp-contract=off");
+        front_end(strict).chain(self.dialect.flags()).chain(self.flags.iter().cloned()).collect()
+    }
+
+    fn flags_for_code(&self, has_debug: bool) -> Vec<OsString> {
+        let mut flags = self.plain_flags();
+        if has_debug {
+            flags.push("-Zi".into());
+            // Before version 23, clang embeds sources only in this way.
+            flags.extend(front_end(["-dwarf-version=5", "-gembed-source"]));
+        }
+        flags
+    }
+
+    /// For a run that reads the user's own files.
+    fn flags_for_input(&self) -> Vec<OsString> {
+        let mut flags = self.flags_for_code(self.has_debug);
+        if self.lists_dependencies {
+            flags.extend(front_end(["-MT", RULE_TARGET, "-dependency-file"]));
+            flags.extend(front_end([self.clang.scratch_file(RULE_FILE)]));
+        }
+        flags
+    }
+}
