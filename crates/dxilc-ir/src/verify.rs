@@ -321,8 +321,12 @@ impl Typing<'_> {
                 is_pointer(ty) && is_storable(self.cx, object) && is_int(of(count))
             }
             (Op::Gep(source), &[base, ref indices @ ..]) => {
-                is_pointer(lane(of(base)))
+                let length = |ty| (lane(ty) != ty).then(|| types.lanes(ty).1);
+                let mut lengths = operands.iter().filter_map(|&it| length(of(it))).peekable();
+                lengths.peek().copied() == length(ty)
+                    && lengths.all(|it| Some(it) == length(ty))
                     && is_pointer(lane(ty))
+                    && types.address_space(lane(of(base))) == types.address_space(lane(ty))
                     && indices.iter().all(|&index| is_int(lane(of(index))))
                     && self.walks(source, indices.get(1..).unwrap_or_default())
             }

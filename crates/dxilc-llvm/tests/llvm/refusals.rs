@@ -91,3 +91,17 @@ fn bitcode_that_is_cut_short() {
     let error = read(&MODERN_BITCODE[0][..1000]).unwrap_err();
     assert!(error.message.starts_with("the bitcode ends too early, at byte 100"), "{error}");
 }
+
+/// Bitcode states the type of a constant address, where text leaves it to the operands.
+#[test]
+fn an_address_has_the_lanes_and_the_space_of_its_operands() {
+    for operands in ["ptr null, <2 x i32> zeroinitializer", "ptr addrspace(3) null, i32 1"] {
+        let text = format!("define void @f() {{ %a = getelementptr i8, {operands} ret void }}");
+        let mut module = read(text).unwrap();
+        let body = module.bodies.values_mut().next().unwrap();
+        let address = body.insts().next().unwrap();
+        body[address].ty = dxilc_ir::Type::PTR;
+        let error = dxilc_ir::verify(&module, &Default::default()).unwrap_err();
+        assert!(error.message.contains("types do not fit"), "{error}");
+    }
+}
