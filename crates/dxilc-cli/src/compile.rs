@@ -1,5 +1,6 @@
 //! The main command: one input to a container, and the files that go with it.
 
+mod arithmetic;
 mod dialect;
 mod edits;
 mod flags;
@@ -11,6 +12,7 @@ mod outputs;
 mod padding;
 mod preprocessed;
 mod syntax;
+mod warnings;
 
 use std::time::{Duration, Instant};
 

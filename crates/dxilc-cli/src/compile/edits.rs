@@ -13,6 +13,8 @@ struct Insertion {
     offset: usize,
     opens: bool,
     rank: (isize, isize),
+    /// How many bytes of the source give way to the text.
+    replaced: usize,
     text: String,
 }
 
@@ -21,20 +23,37 @@ impl Edits {
     pub(super) fn call(&mut self, function: &str, span: Range<usize>, layer: isize) {
         let (length, text) = (span.len() as isize, format!(" {function}("));
         self.0.extend([
-            Insertion { offset: span.start, opens: true, rank: (-length, -layer), text },
-            Insertion { offset: span.end, opens: false, rank: (length, layer), text: ")".into() },
+            Insertion {
+                offset: span.start,
+                opens: true,
+                rank: (-length, -layer),
+                text,
+                replaced: 0,
+            },
+            Insertion {
+                offset: span.end,
+                opens: false,
+                rank: (length, layer),
+                text: ")".into(),
+                replaced: 0,
+            },
         ]);
     }
 
-    pub(super) fn insert(&mut self, offset: usize, text: String) {
-        self.0.insert(Insertion { offset, opens: true, rank: (isize::MIN, 0), text });
+    pub(super) fn replace(&mut self, span: Range<usize>, text: impl Into<String>) {
+        let (offset, replaced, text) = (span.start, span.len(), text.into());
+        self.0.insert(Insertion { offset, opens: true, rank: (isize::MIN, 0), text, replaced });
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub(super) fn apply(self, source: &str) -> String {
         let (mut edited, mut done) = (String::new(), 0);
-        for Insertion { offset, text, .. } in self.0 {
+        for Insertion { offset, text, replaced, .. } in self.0 {
             edited.extend([source.get(done..offset).unwrap_or_default(), &text]);
-            done = offset;
+            done = offset + replaced;
         }
         edited + source.get(done..).unwrap_or_default()
     }

@@ -41,7 +41,7 @@ pub(crate) const FLAGS: &[Flag<Job>] = &[
     flag("-force-rootsig-ver", "HLSL: the root signature's version, such as rootsig_1_0", Value("VERSION", |j, v| j.hlsl.pass_value(&["-force-rootsig-ver", v]))),
     flag("-WX", "HLSL: treat warnings as errors", Switch(|j| j.hlsl.pass(&["-Werror"]))),
     flag("-W", "HLSL: one of clang's warning flags, such as -Wno-conversion", Value("WARNING", |j, v| j.hlsl.pass_value(&[&format!("-W{v}")]))),
-    flag("-no-warnings", "HLSL: show no warnings", Switch(|j| j.hlsl.pass(&["-Xclang", "-w"]))),
+    flag("-no-warnings", "HLSL: show no warnings", Switch(|j| j.hlsl.is_quiet = true)),
     flag("-H", "HLSL: show the included files", Switch(|j| j.hlsl.pass(&["-Xclang", "-H"]))),
     flag("-Vi", "HLSL: the same as -H", Switch(|j| j.hlsl.pass(&["-Xclang", "-H"]))),
     flag("-Xclang", "HLSL: pass a flag to clang's front end", Value("FLAG", |j, v| j.hlsl.pass_value(&["-Xclang", v]))),

@@ -5,11 +5,13 @@ use std::ffi::OsString;
 use dxilc::Options;
 
 use super::dialect::Dialect;
+use super::edits::Edits;
 use super::members::find_members;
 use super::padding::Fault;
 use super::preprocessed::Preprocessed;
 use super::syntax::{Node, Refusal};
-use super::{Job, orders};
+use super::warnings::{self, Warning};
+use super::{Job, arithmetic, orders};
 use crate::clang::{Clang, front_end};
 use crate::failure::{Failure, Result};
 use crate::files;
@@ -23,6 +25,8 @@ const RULE_FILE: &str = "dependencies";
 pub(super) struct Settings {
     flags: Vec<OsString>,
     pub dialect: Dialect,
+    /// Warnings are neither shown nor errors. Clang still gives them, as some are hints to dxilc.
+    pub is_quiet: bool,
 }
 
 impl Settings {
@@ -43,6 +47,7 @@ impl Settings {
             flags.extend(["-E".into(), entry.into()]);
         }
         flags.extend(self.flags.iter().cloned());
+        flags.extend(self.is_quiet.then(|| "-Wno-error".into()));
         Ok(flags)
     }
 }
@@ -55,6 +60,7 @@ pub(super) struct FrontEnd<'a> {
     /// The files for debug information to embed, where clang saw other text.
     pub sources: Vec<(String, String)>,
     strict_floats: bool,
+    is_quiet: bool,
     has_debug: bool,
     lists_dependencies: bool,
 }
@@ -69,6 +75,7 @@ impl<'a> FrontEnd<'a> {
             name: files::input_name(&job.input),
             sources: Vec::new(),
             strict_floats: options.strict_floats,
+            is_quiet: job.hlsl.is_quiet,
             has_debug: options.debug.enabled(),
             lists_dependencies: job.outputs.dependencies.is_some(),
         })
@@ -78,51 +85,69 @@ impl<'a> FrontEnd<'a> {
     pub(super) fn translate(&mut self, log: &mut String) -> Result<Vec<u8>> {
         let mut messages = String::new();
         let ir = self.try_in_turn(&mut messages);
+        warnings::sift(&mut messages, |_| self.is_quiet);
         *log += &messages;
         ir
     }
 
     fn try_in_turn(&mut self, messages: &mut String) -> Result<Vec<u8>> {
-        let mut ir = self.clang.compile(&self.flags_for_input(), messages);
+        let mut ir = self.first_try(messages);
         if ir.is_err()
             && Dialect::may_explain(messages)
             && let Ok(source) = self.clang.preprocess(&self.plain_flags())
         {
             messages.clear();
             self.dialect = self.dialect.survey(&source).map_err(|why| self.clang.failure(why))?;
-            ir = match self.dialect.other_order {
-                Some(_) => return self.with_both_orders(messages),
-                None => self.clang.compile(&self.flags_for_input(), messages),
-            };
+            if self.dialect.other_order.is_some() {
+                return self.mend(None, messages);
+            }
+            ir = self.first_try(messages);
         }
-        if let Some(fault) = ir.as_ref().ok().and_then(|ir| Fault::suspected(ir)) {
+        let hints = warnings::sift(messages, Warning::is_ours);
+        let ir = ir?;
+        // The closer look also gives the warnings that the user's own flags ask for.
+        let are_wanted = !hints.is_empty() && self.flags.iter().any(warnings::turns_some_on);
+        if are_wanted || arithmetic::is_suspected(&ir, &hints) || Fault::suspected(&ir).is_some() {
             messages.clear();
-            let (source, json) = self.inspect(messages)?;
-            let root = self.parse(&json)?;
-            let checked = fault.check(&find_members(&root, None), self.dialect);
-            checked.map_err(|refusal| self.report(&source.text, &refusal, messages))?;
+            return self.mend(Some(ir), messages);
         }
-        ir
+        Ok(ir)
     }
 
-    fn with_both_orders(&mut self, log: &mut String) -> Result<Vec<u8>> {
+    fn first_try(&self, log: &mut String) -> Result<Vec<u8>> {
+        let mut flags = self.flags_for_input();
+        flags.extend(warnings::flags().map(OsString::from));
+        self.clang.compile(&flags, log)
+    }
+
+    /// Reads clang's tree, and compiles the source again if that shows something to edit.
+    fn mend(&mut self, ir: Option<Vec<u8>>, log: &mut String) -> Result<Vec<u8>> {
         let (dialect, (source, json)) = (self.dialect, self.inspect(log)?);
-        let root = self.parse(&json)?;
-        let members = find_members(&root, dialect.other_order);
-        let reconciled = orders::reconcile(&source.text, &root, &members, dialect.row_major)
-            .map_err(|refusal| self.report(&source.text, &refusal, log))?;
-        self.clang.substitute(&reconciled.source)?;
-        self.dialect.row_major = reconciled.row_major;
-        if self.has_debug {
-            let main =
-                (self.name.to_owned(), String::from_utf8_lossy(&self.clang.source).into_owned());
-            self.sources = [main].into_iter().chain(source.included_sources()).collect();
+        let root = Node::parse(&json).map_err(|why| self.clang.failure(why))?;
+        let (members, mut edits) = (find_members(&root, dialect.other_order), Edits::default());
+        let text = source.text.as_str();
+        let mended =
+            arithmetic::mend(text, &root, &mut edits).and_then(|()| match dialect.other_order {
+                Some(_) => orders::mend(text, &root, &members, dialect.row_major, &mut edits),
+                None => Ok(dialect.row_major),
+            });
+        self.dialect.row_major = mended.map_err(|refusal| self.report(text, &refusal, log))?;
+        if self.has_debug && !edits.is_empty() {
+            let main = String::from_utf8_lossy(&self.clang.source).into_owned();
+            self.sources = vec![(self.name.to_owned(), main)];
+            self.sources.extend(source.included_sources());
         }
         // The warnings are known, from the source as the user wrote it.
         self.flags.extend(front_end(["-w"]));
-        let ir = self.clang.compile(&self.flags_for_code(self.has_debug), log)?;
+        let ir = match ir.filter(|_| edits.is_empty()) {
+            Some(ir) => ir,
+            None => {
+                self.clang.substitute(&edits.apply(text))?;
+                self.clang.compile(&self.flags_for_code(self.has_debug), log)?
+            }
+        };
         let checked = Fault::suspected(&ir).map_or(Ok(()), |fault| fault.check(&members, dialect));
-        checked.map(|()| ir).map_err(|refusal| self.report(&source.text, &refusal, log))
+        checked.map(|()| ir).map_err(|refusal| self.report(text, &refusal, log))
     }
 
     /// The preprocessed source, which clang reads from now on, and its tree as JSON.
@@ -130,10 +155,6 @@ impl<'a> FrontEnd<'a> {
         let source = Preprocessed::new(&self.clang.preprocess_whole(&self.flags_for_input(), log)?);
         self.clang.substitute(&source.text)?;
         Ok((source, self.clang.syntax_tree(&self.plain_flags(), log)?))
-    }
-
-    fn parse<'j>(&self, json: &'j [u8]) -> Result<Node<'j>> {
-        Node::parse(json).map_err(|why| self.clang.failure(why))
     }
 
     /// Clang knows the file and line that an offset stands for, so it is made to report the error.

@@ -44,7 +44,11 @@ fn locate(
         error = again.unwrap_or(error);
     }
     match error.file == IR_NAME {
-        true => Diagnostic::new(files::input_name(&job.input), error.message),
+        true => {
+            let code = error.source_line.map(|line| format!(", in clang's IR: {}", line.trim()));
+            let message = error.message + &code.unwrap_or_default();
+            Diagnostic::new(files::input_name(&job.input), message)
+        }
         false => error,
     }
 }

@@ -16,31 +16,34 @@ use super::syntax::{Matrix, Node, Refusal};
 const CONVERSIONS: &str = include_str!("../../header/orders.h");
 const WHOLE_ARRAY: &str = "clang cannot copy a whole array of {} matrices; copy them one by one";
 
-/// A source that clang gets right, with `row_major` as its default order or not.
-pub(super) struct Reconciled {
-    pub source: String,
-    pub row_major: bool,
-}
-
-/// `root` is the tree of `source`, with the same default order.
-pub(super) fn reconcile(
+/// `root` is the tree of `source` with `row_major` as the default order or not. Tells which the
+/// default must be for the edited source.
+pub(super) fn mend(
     source: &str,
     root: &Node,
     members: &[Member],
     row_major: bool,
-) -> Result<Reconciled, Refusal> {
+    edits: &mut Edits,
+) -> Result<bool, Refusal> {
     let is_turned = must_turn_default(root, members)?;
-    let keyword = ORDERS[usize::from(row_major == is_turned)];
-    let mut uses = Uses { keyword, ..Uses::default() };
+    let (written, keyword) =
+        (ORDERS[usize::from(!row_major)], ORDERS[usize::from(row_major == is_turned)]);
+    edits.replace(0..0, CONVERSIONS.replace("_OTHER", keyword));
+    for (start, _) in source.match_indices(written) {
+        let end = start + written.len();
+        if !source[..start].ends_with(in_identifier) && !source[end..].starts_with(in_identifier) {
+            edits.replace(start..end, "");
+        }
+    }
+    let (declarations, holders, sizes) = Default::default();
+    let mut uses = Uses { keyword, declarations, holders, sizes, edits, refusal: None };
     for Member { node, .. } in members.iter().filter(|it| it.ty.is_other != is_turned) {
+        let start = node.span().start;
         uses.declarations.insert(node.id);
-        uses.edits.insert(node.span().start, format!("{keyword} "));
+        uses.edits.replace(start..start, format!(" {keyword} "));
     }
     uses.visit(root);
-    uses.refusal.map_or(Ok(()), Err)?;
-    let unmarked = blanked(source, ORDERS[usize::from(!row_major)]);
-    let source = CONVERSIONS.replace("_OTHER", keyword) + &uses.edits.apply(&unmarked);
-    Ok(Reconciled { source, row_major: row_major != is_turned })
+    uses.refusal.map_or(Ok(row_major != is_turned), Err)
 }
 
 /// In a cbuffer, clang gives an array the size that it has in the default order. Tells whether
@@ -68,18 +71,6 @@ fn has_buffer_of_matrices(node: &Node) -> bool {
     node.inner.iter().any(|it| (is_buffer && is_element(it)) || has_buffer_of_matrices(it))
 }
 
-/// `source` with spaces in place of a word.
-fn blanked(source: &str, word: &str) -> String {
-    let blank = " ".repeat(word.len());
-    let pieces = source.split_inclusive(|c| !in_identifier(c));
-    let parts = pieces.flat_map(|piece| match piece.strip_prefix(word) {
-        Some(rest) if !rest.starts_with(in_identifier) => [&blank, rest],
-        _ => [piece, ""],
-    });
-    parts.collect()
-}
-
-#[derive(Default)]
 struct Uses<'a> {
     keyword: &'a str,
     /// The ids of those that keep the other order.
@@ -87,8 +78,8 @@ struct Uses<'a> {
     /// The names of the structs that hold one of those, and of their typedefs.
     holders: HashSet<&'a str>,
     /// The size of each member that an expression names, if it has the other order.
-    members: HashMap<Range<usize>, Option<[u32; 2]>>,
-    edits: Edits,
+    sizes: HashMap<Range<usize>, Option<[u32; 2]>>,
+    edits: &'a mut Edits,
     refusal: Option<Refusal>,
 }
 
@@ -154,7 +145,7 @@ impl<'a> Uses<'a> {
         let is_other = self.declarations.contains(node.referent());
         let size = is_other.then(|| node.matrices().map_or([0; 2], |it| [it.rows, it.columns]));
         let is_known = node.matrices().is_some() || is_other;
-        if is_known && *self.members.entry(node.span()).or_insert(size) != size {
+        if is_known && *self.sizes.entry(node.span()).or_insert(size) != size {
             self.refuse(node, "the instances of this template differ in a {} member");
         }
         is_other

@@ -98,12 +98,29 @@ impl<'a> Node<'a> {
         [before, after].into_iter().flat_map(|it| it.split(|c| !in_identifier(c)))
     }
 
+    fn plain_type(&self) -> &str {
+        self.ty.desugared_qual_type.as_ref().unwrap_or(&self.ty.qual_type)
+    }
+
+    /// What stands between the angle brackets, if the type is an instance of `template`.
+    fn type_arguments(&self, template: &str) -> Option<&str> {
+        let (name, arguments) = self.plain_type().split_once('<')?;
+        name.rsplit([' ', ':']).next().filter(|&name| name == template)?;
+        Some(arguments.rsplit_once('>')?.0)
+    }
+
+    pub(super) fn is_vector(&self) -> bool {
+        self.type_arguments("vector").is_some()
+    }
+
+    /// Whether the type is `bool`, or a vector or matrix of it.
+    pub(super) fn is_bool(&self) -> bool {
+        self.plain_type().split(|c| !in_identifier(c)).any(|word| word == "bool")
+    }
+
     /// The node's type, if it is a matrix or is written as an array of `matrix<...>`.
     pub(super) fn matrices(&self) -> Option<Matrix<'_>> {
-        let text = self.ty.desugared_qual_type.as_ref().unwrap_or(&self.ty.qual_type);
-        let (name, arguments) = text.split_once('<')?;
-        name.rsplit([' ', ':']).next().filter(|&name| name == "matrix")?;
-        let mut arguments = arguments.rsplit_once('>')?.0.rsplitn(3, ", ");
+        let mut arguments = self.type_arguments("matrix")?.rsplitn(3, ", ");
         let mut size = || arguments.next()?.parse().ok();
         let (columns, rows) = (size()?, size()?);
         Some(Matrix { element: arguments.next()?, rows, columns })

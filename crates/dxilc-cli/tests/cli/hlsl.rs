@@ -212,3 +212,21 @@ fn an_export_cannot_change_a_static_resource() {
     folder.write("a.hlsl", format!("{source}\nexport void next() {{ current = B; }}"));
     assert_has(&folder.messages("a.hlsl -T lib_6_3", 1), "a.hlsl:3:1: error: an export cannot");
 }
+
+#[test]
+#[ignore = "needs clang 22 or later"]
+fn no_warning_flag_changes_the_code() {
+    let folder = Folder::new();
+    folder.write("a.hlsl", shader("int2 v = Out[0];\nv *= 1.5; v *= Out[1]; Out[2] = v.y;"));
+    assert_eq!(folder.messages("a.hlsl -T cs_6_0", 0).matches("warning: ").count(), 1);
+    assert_has(
+        &folder.messages("a.hlsl -T cs_6_0 -WX", 1),
+        "a.hlsl:4:6: error: implicit conversion",
+    );
+    assert_has(&folder.ok("a.hlsl -T cs_6_0"), "1.500000e+00");
+    for flags in ["-no-warnings", "-no-warnings -WX", "-Wno-conversion -WX"] {
+        let line = format!("a.hlsl -T cs_6_0 {flags}");
+        assert_eq!(folder.messages(&line, 0), "");
+        assert!(folder.container(&line) == folder.container("a.hlsl -T cs_6_0"));
+    }
+}

@@ -10,13 +10,7 @@ use crate::edit::Editor;
 
 /// The repairs that must come before inlining.
 pub(crate) fn repair(ed: &mut Editor, func: Func) -> Result<()> {
-    if !is_in_header(ed, func) {
-        matrices::multiply_by_element(ed)?;
-    }
-    bools::widen_bools(ed)
-}
-
-/// Whether a function is one of `hlsl.h`.
-fn is_in_header(ed: &Editor, func: Func) -> bool {
-    ed.cx.function_name(func).starts_with("_ZN4hlsl")
+    bools::convert_bools(ed);
+    let is_in_header = ed.cx.function_name(func).starts_with("_ZN4hlsl");
+    if is_in_header { Ok(()) } else { matrices::multiply_by_element(ed) }
 }

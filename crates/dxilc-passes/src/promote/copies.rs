@@ -1,7 +1,11 @@
 //! Reads through locals that only hold a copy of read-only memory, as where a function takes an
 //! array from a cbuffer by value. A GPU would keep such a local in slow memory of its own.
 
-use dxilc_ir::{Block, CastOp, Cfg, Dominators, Inst, InstFlags, Op, Result, SecondaryMap, Value};
+use std::ops::Range;
+
+use dxilc_ir::{
+    Block, CastOp, Cfg, Dominators, Inst, InstFlags, Op, Result, SecondaryMap, TypeData, Value,
+};
 use rustc_hash::FxHashMap;
 
 use super::has_locals;
@@ -32,13 +36,13 @@ pub(crate) fn read_through_copies(ed: &mut Editor) -> Result<bool> {
     let dominators = Dominators::new(ed.body, &Cfg::new(ed.body));
     let mut sources = SecondaryMap::<Inst, Option<(Address, u32)>>::new();
     for (&local, copy) in copies.iter().filter_map(|(local, copy)| Some((local, copy.as_ref()?))) {
-        let size = ed.object_type(local).map_or(0, |ty| ed.size(ty));
         let mut strides = FxHashMap::default();
         let source = |&(block, load): &(Block, Inst)| {
             let address = ed.address(ed.body.operands(load)[0]);
             let fits =
                 dominators.dominates(copy.block, block) && ed.bytes(ed.body[load].ty) == copy.bytes;
-            Some((load, copy.source_of(&address, size, &mut strides).filter(|_| fits)?))
+            let reach = reach(ed, local, address.constant)?;
+            Some((load, copy.source_of(&address, reach, &mut strides).filter(|_| fits)?))
         };
         // One load that stays would keep all of the stores.
         let all: Option<Vec<_>> = copy.loads.iter().map(source).collect();
@@ -60,6 +64,17 @@ pub(crate) fn read_through_copies(ed: &mut Editor) -> Result<bool> {
         ed.body.replace(inst, value);
     })?;
     Ok(true)
+}
+
+/// The bytes of a local that a variable index from `offset` may lead to. In HLSL it must stay
+/// within its array, and in LLVM only within the whole.
+fn reach(ed: &mut Editor, local: Value, offset: i32) -> Option<Range<i32>> {
+    let (mut ty, mut start) = (ed.object_type(local)?, 0);
+    while ed.target.is_clang_hlsl && matches!(ed.cx.types[ty], TypeData::Struct { .. }) {
+        let (index, field) = ed.member_at(ty, u32::try_from(offset - start).ok()?)?;
+        (ty, start) = (ed.cx.types.member(ty, index)?, start + field as i32);
+    }
+    Some(start..start + ed.size(ty) as i32)
 }
 
 /// Each local that is used at all, with what it is a copy of.
@@ -133,7 +148,7 @@ impl LocalCopy {
     fn source_of(
         &self,
         address: &Address,
-        size: u32,
+        reach: Range<i32>,
         strides: &mut FxHashMap<(i32, i32), Option<i32>>,
     ) -> Option<Address> {
         let mut source = self.source.clone();
@@ -142,19 +157,19 @@ impl LocalCopy {
             source.constant = *self.offsets.get(&address.constant)?;
             return Some(source);
         }
-        let first = address.constant.rem_euclid(step);
+        let within = address.constant.checked_sub(reach.start)?;
+        let first = reach.start + within.rem_euclid(step);
         let start = *self.offsets.get(&first)?;
         let stride = (*strides.entry((step, first)).or_insert_with(|| {
             let stride = self.offsets.get(&first.checked_add(step)?)?.checked_sub(start)?;
-            let mut places = (0i32..).zip((first..size as i32).step_by(step as usize));
+            let mut places = (0i32..).zip((first..reach.end).step_by(step as usize));
             let expected = |index: i32| index.checked_mul(stride)?.checked_add(start);
             let is_even = places.all(|(index, at)| {
                 self.offsets.get(&at).is_some_and(|&it| Some(it) == expected(index))
             });
             (is_even && stride > 0).then_some(stride)
         }))?;
-        source.constant =
-            address.constant.div_euclid(step).checked_mul(stride)?.checked_add(start)?;
+        source.constant = within.div_euclid(step).checked_mul(stride)?.checked_add(start)?;
         for &(index, scale) in &address.terms {
             source.terms.push((index, (scale / step as u32).checked_mul(stride as u32)?));
         }
