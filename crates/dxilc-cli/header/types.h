@@ -85,6 +85,9 @@ constexpr int _product(int _a, int _b) {
 constexpr int _any(int _f) { return _f; }
 constexpr int _numeric(int _f) { return _element(_f) == _bool ? _with(_i32, _f) : _f; }
 constexpr int _integer(int _f) { return _element(_f) < _f16 ? _numeric(_f) : _with(_i32, _f); }
+constexpr int _unsigned(int _f) {
+  return _f + (_element(_f) == _i16 || _element(_f) == _i32 || _element(_f) == _i64);
+}
 constexpr int _real(int _f) { return _element(_f) < _f16 ? _with(_f32, _f) : _f; }
 constexpr int _narrow(int _f) { return _element(_f) == _f16 ? _f : _with(_f32, _f); }
 constexpr int _bools(int _f) { return _with(_bool, _f); }
