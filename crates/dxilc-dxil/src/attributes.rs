@@ -64,7 +64,12 @@ pub fn is_sound_attribute(cx: &Context, ty: Type, all: &[Attribute], attribute: 
         Some(Subject::Pointer) => is_pointer,
         Some(Subject::PointerParameter) => is_pointer && is_parameter,
         Some(Subject::Memory) => described.is_none() || (is_pointer && is_parameter),
-        Some(Subject::Nothing) | None => true,
+        // A compile drops these, but a container from elsewhere may have them.
+        Some(Subject::Nothing) | None => match name {
+            "inalloca" | "nest" | "nocapture" => is_pointer && is_parameter,
+            "returned" => is_parameter && described == Some(result),
+            _ => true,
+        },
     };
     let has = |target, name: &str| {
         all.iter().any(|it| it.target == target && &cx.strings[it.name] == name)

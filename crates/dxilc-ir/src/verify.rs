@@ -9,8 +9,9 @@ use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
 use crate::{
-    Block, Body, CastOp, Cfg, Const, ConstKind, Context, Dominators, Error, Func, Inst, InstFlags,
-    Limits, Module, Op, Origin, Result, RmwOp, Type, TypeData, Value, ValueKind,
+    Block, Body, CastOp, Cfg, Const, ConstKind, Context, Dominators, Error, Func, Function, Inst,
+    InstFlags, Limits, Linkage, Module, Op, Origin, Result, RmwOp, Type, TypeData, Value,
+    ValueKind,
 };
 
 /// Checks a whole module.
@@ -27,6 +28,10 @@ pub fn verify_context(cx: &Context, limits: &Limits) -> Result<()> {
         if variable.initializer.is_some_and(|value| cx.constants[value].ty != variable.ty) {
             return Err(Error::new(variable.origin, "the initializer has another type"));
         }
+    }
+    let is_for_data = |it: &&Function| matches!(it.linkage, Linkage::Appending | Linkage::Common);
+    if let Some(function) = cx.functions.values().find(is_for_data) {
+        return Err(Error::new(function.origin, "only a variable can have this linkage"));
     }
     Ok(())
 }

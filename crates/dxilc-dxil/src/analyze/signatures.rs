@@ -96,6 +96,8 @@ fn element(fields: Fields) -> Result<Element> {
         "needs one semantic index for each row"
     } else if row.saturating_add(*rows) > pack::ROWS || column.saturating_add(*columns) > 4 {
         "lies outside the 32 registers of a signature"
+    } else if name.contains('\0') {
+        "has a zero byte in its name, where a signature would end it"
     } else if name.ends_with(|last: char| last.is_ascii_digit()) {
         "must give its number as a semantic index, and not in its name"
     } else if element.stream != 0 {

@@ -3,6 +3,7 @@
 use dxilc_ir::{Context, DebugField, DebugKey, DebugKind, DebugNode, Global, Md, MdData, Str};
 use rustc_hash::FxHashMap;
 
+use super::fit::fitted;
 use super::scopes::Subprograms;
 use super::{global_variable, list, node_of, set_field};
 use crate::dwarf::{FLAGS, LANGUAGES, SUBPROGRAM_FLAGS, TAGS};
@@ -21,7 +22,9 @@ pub(super) fn downgrade(
             let node = rewrite(cx, node, file);
             let schema = Schema::of(node.kind).fields.iter().filter(|it| it.place(true).is_some());
             let fields = schema.filter_map(|it| Some((it.key, node.field(it.key)?)));
-            let fields = fields.filter(|&(key, field)| fits(cx, node.kind, key, field)).collect();
+            let fields = fields
+                .filter_map(|(key, field)| Some((key, fitted(cx, node.kind, key, field)?)))
+                .collect();
             cx.metadata.set(md, MdData::Debug(DebugNode { fields, ..node }));
         }
     }
@@ -43,23 +46,6 @@ pub(super) fn downgrade(
     }
     let subprograms = list(cx, subprograms.keys().copied());
     set_field(cx, unit, DebugKey::Subprograms, Some(DebugField::Md(subprograms)));
-}
-
-/// Whether a field leads to the kind of node that LLVM's verifier wants there.
-fn fits(cx: &Context, owner: DebugKind, key: DebugKey, field: DebugField) -> bool {
-    use DebugKind::*;
-    let kinds: &[DebugKind] = match (owner, key) {
-        (_, DebugKey::File) => &[File],
-        (Subprogram, DebugKey::Type) => &[SubroutineType],
-        (Subprogram, DebugKey::Declaration) => &[Subprogram],
-        (_, DebugKey::Declaration) => &[DerivedType],
-        (
-            _,
-            DebugKey::Type | DebugKey::BaseType | DebugKey::ContainingType | DebugKey::VtableHolder,
-        ) => &[BasicType, DerivedType, CompositeType, SubroutineType],
-        _ => return true,
-    };
-    field.md().is_none_or(|md| cx.debug_node(md).is_some_and(|node| kinds.contains(&node.kind)))
 }
 
 fn is_rewritten(data: &MdData) -> bool {

@@ -3,6 +3,7 @@
 
 mod declarations;
 mod downgrade;
+mod fit;
 mod lines;
 mod scopes;
 mod sources;

@@ -50,6 +50,16 @@ fn a_field_that_leads_to_the_wrong_kind_of_node_is_dropped() {
 }
 
 #[test]
+fn so_is_a_list_that_is_none_or_holds_the_wrong_kind() {
+    for types in ["!DIFile(filename: \"x\", directory: \"\")", "!{!{}}"] {
+        let broken = format!("!DISubroutineType(types: {types}) ;");
+        let [_, bitcode] =
+            finish(read(DEBUG.replace("!DISubroutineType(types:", &broken)).unwrap());
+        assert!(reprint(bitcode).contains("!DISubroutineType(types: null)"));
+    }
+}
+
+#[test]
 fn stripping_leaves_the_plain_module() {
     let [plain, full] = finish(read(DEBUG).unwrap());
     let mut module = read(full).unwrap();

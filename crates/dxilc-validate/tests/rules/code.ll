@@ -46,6 +46,7 @@ exit:
 ;; Bitcode.Valid: store i32 %third, i32* %slot, => store atomic i32 %third, i32* %slot acquire,
 ;; Bitcode.Valid: define void @main => declare internal void @f() \n define void @main
 ;; Bitcode.Valid: @main() { => @main() readnone readonly {
+;; Bitcode.Valid: define void @main => declare void @f(i32 nocapture) \n define void @main
 ;; Bitcode.Valid: i1:32 => i1:3
 
 ;; Decl.DxilFnExtern: ret void => call void @f() \n ret void | define => declare void @f() \n define

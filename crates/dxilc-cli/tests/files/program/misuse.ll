@@ -72,3 +72,11 @@ define void @wait() {
   call void @dx.op.barrier(i32 1)
   ret void
 }
+
+;--- an entry with the linkage of a list
+; RUN: not dxilc %s
+; CHECK: error: only a variable can have this linkage
+target triple = "dxil-pc-shadermodel6.0-compute"
+define appending void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  ret void
+}

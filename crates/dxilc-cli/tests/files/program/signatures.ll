@@ -237,3 +237,14 @@ define void @main() "hlsl.shader"="pixel" {
 !dx.semantic.signatures = !{!1}
 !1 = !{ptr @main, !{!11}, null}
 !11 = !{i32 0, !"TEXCOORD1", i32 9, i32 0, !{i32 0}, i32 0, i32 1, i8 1, i32 -1, i8 -1, i8 0, i8 0, i32 0}
+
+;--- a name with a zero byte
+; RUN: not dxilc %s
+; CHECK: has a zero byte in its name
+target triple = "dxil-pc-shadermodel6.6-pixel"
+define void @main() "hlsl.shader"="pixel" {
+  ret void
+}
+!dx.semantic.signatures = !{!1}
+!1 = !{ptr @main, !{!11}, null}
+!11 = !{i32 0, !"TEX\00COORD", i32 9, i32 0, !{i32 0}, i32 0, i32 1, i8 1, i32 -1, i8 -1, i8 0, i8 0, i32 0}
