@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -95,13 +95,58 @@ impl<'a> Clang<'a> {
             .map_err(|error| self.failure(format!("cannot write the preprocessed source: {error}")))
     }
 
-    /// The syntax tree, as JSON.
-    pub(crate) fn syntax_tree(&self, flags: &[OsString], log: &mut String) -> Result<Vec<u8>> {
-        self.output(&["-fcgl", "-Xclang", "-ast-dump=json"], flags, log)
+    /// The syntax tree as JSON, if it has at most `levels`.
+    pub(crate) fn syntax_tree(
+        &self,
+        flags: &[OsString],
+        levels: usize,
+        log: &mut String,
+    ) -> Result<Vec<u8>> {
+        const INDENT: usize = 4;
+        let (mut json, mut is_too_deep) = (Vec::new(), false);
+        // The indentation would be most of the text, and grow with the square of the depth.
+        let mut read = || {
+            let (mut command, errors) = (
+                self.command(&["-fcgl", "-Xclang", "-ast-dump=json"], flags)?,
+                self.scratch_file("errors"),
+            );
+            let mut clang =
+                command.stdout(Stdio::piped()).stderr(File::create(&errors)?).spawn()?;
+            for line in
+                clang.stdout.take().into_iter().flat_map(|it| BufReader::new(it).split(b'\n'))
+            {
+                let line = line?;
+                let text = line.trim_ascii_start();
+                is_too_deep = line.len() - text.len() > INDENT * levels;
+                if is_too_deep {
+                    clang.kill()?;
+                    break;
+                }
+                json.extend_from_slice(text);
+            }
+            Ok(Output {
+                status: clang.wait()?,
+                stdout: std::mem::take(&mut json),
+                stderr: fs::read(errors)?,
+            })
+        };
+        let output = read();
+        if is_too_deep {
+            let cause = format!(
+                "to be checked for clang's faults, code may nest at most {levels} levels deep"
+            );
+            return Err(self.failure(cause));
+        }
+        self.judge(output, log)
     }
 
     fn output(&self, action: &[&str], flags: &[OsString], log: &mut String) -> Result<Vec<u8>> {
-        let output = self.run(action, flags).map_err(|error| {
+        self.judge(self.command(action, flags).and_then(|mut clang| clang.output()), log)
+    }
+
+    /// What a run has printed, or why it failed.
+    fn judge(&self, output: io::Result<Output>, log: &mut String) -> Result<Vec<u8>> {
+        let output = output.map_err(|error| {
             self.failure(format!("cannot run {}: {error}. {ADVICE}", self.program.display()))
         })?;
         let messages = String::from_utf8_lossy(&output.stderr);
@@ -135,13 +180,13 @@ impl<'a> Clang<'a> {
         text.split_once("clang version ")?.1.split('.').next()?.parse().ok()
     }
 
-    fn run(&self, action: &[&str], flags: &[OsString]) -> io::Result<Output> {
+    fn command(&self, action: &[&str], flags: &[OsString]) -> io::Result<Command> {
         let mut command = Command::new(&self.program);
         command.args(["--no-default-config", "--driver-mode=dxc", "-fno-crash-diagnostics"]);
         command.args(action).args(["-Fc", "-", "-fdebug-compilation-dir=."]);
-        command.args(front_end(SPEED_FLAGS)).args(QUIET_FLAGS);
-        command.args(front_end(["-fno-access-control"])); // For the descriptor heaps.
-        command.args(front_end([Path::new("-isystem"), self.scratch.path()]));
+        command.args(cc1(SPEED_FLAGS)).args(QUIET_FLAGS);
+        command.args(cc1(["-fno-access-control"])); // For the descriptor heaps.
+        command.args(cc1([Path::new("-isystem"), self.scratch.path()]));
         let input = if self.is_substituted { files::STANDARD } else { self.input };
         command.args(self.is_substituted.then_some("-hlsl-no-stdinc"));
         command.args(flags).arg("--").arg(input);
@@ -150,7 +195,8 @@ impl<'a> Clang<'a> {
             files::STANDARD => File::open(self.scratch_file(STDIN))?.into(),
             _ => Stdio::null(),
         };
-        command.stdin(stdin).output()
+        command.stdin(stdin);
+        Ok(command)
     }
 
     pub(crate) fn failure(&self, message: impl Display) -> Failure {
@@ -159,7 +205,7 @@ impl<'a> Clang<'a> {
 }
 
 /// Flags for clang's front end, as its driver takes them.
-pub(crate) fn front_end<T: Into<OsString>>(
+pub(crate) fn cc1<T: Into<OsString>>(
     flags: impl IntoIterator<Item = T>,
 ) -> impl Iterator<Item = OsString> {
     flags.into_iter().flat_map(|flag| ["-Xclang".into(), flag.into()])

@@ -1,18 +1,8 @@
 //! The main command: one input to a container, and the files that go with it.
 
-mod arithmetic;
-mod dialect;
-mod edits;
 mod flags;
-mod front_end;
 mod hlsl;
-mod members;
-mod orders;
 mod outputs;
-mod padding;
-mod preprocessed;
-mod syntax;
-mod warnings;
 
 use std::time::{Duration, Instant};
 
@@ -31,7 +21,7 @@ pub(crate) struct Job {
     language: Option<Option<Language>>,
     options: Options,
     time_passes: bool,
-    hlsl: front_end::Settings,
+    hlsl: hlsl::Settings,
     outputs: outputs::Settings,
 }
 
@@ -134,4 +124,8 @@ fn time_table(compiled: &Compiled) -> String {
         format!("{:10.3} ms {share:5.1}%  {name}\n", time.as_secs_f64() * 1e3)
     };
     steps.chain([&total]).map(row).collect()
+}
+
+fn in_identifier(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
 }

@@ -4,8 +4,7 @@ use dxilc::Language;
 use dxilc::flags::Action::{NoEffect, Refuse, Switch, Value};
 use dxilc::flags::{Applied, Flag, flag, store};
 
-use super::Job;
-use super::outputs::in_identifier;
+use super::{Job, in_identifier};
 use crate::files::STANDARD;
 
 const NO_VULKAN: &str = "dxilc writes only DXIL";

@@ -1,9 +1,22 @@
 //! Compiling HLSL: clang's IR to a container, and errors back to the source.
 
+mod arithmetic;
+mod dialect;
+mod edits;
+mod front_end;
+mod members;
+mod orders;
+mod padding;
+mod preprocessed;
+mod settings;
+mod syntax;
+mod warnings;
+
 use dxilc::spec::Version;
 use dxilc::{Compiler, Diagnostic, Source};
 
-use super::front_end::FrontEnd;
+use self::front_end::FrontEnd;
+pub(super) use self::settings::Settings;
 use super::{Compiled, Job, timed};
 use crate::failure::Result;
 use crate::files;

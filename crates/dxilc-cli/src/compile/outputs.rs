@@ -6,7 +6,7 @@ use std::path::{Path, is_separator};
 use dxilc::{Compiler, Options, Shader, Source};
 use dxilc_container::{Container, DebugName, DigestState, FourCc, Part};
 
-use super::Compiled;
+use super::{Compiled, in_identifier};
 use crate::failure::{Failure, Result};
 use crate::files::{self, STANDARD};
 
@@ -147,10 +147,6 @@ fn pdb_path<'a>(path: &'a str, shader: &Shader) -> Result<Cow<'a, str>> {
     }
     let name = DebugName::parse(part(shader, FourCc::ILDN, path)?);
     Ok(format!("{path}{}", name.map_err(|error| Failure::at(path, error))?.0).into())
-}
-
-pub(super) fn in_identifier(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
 }
 
 fn c_array(name: &str, bytes: &[u8]) -> String {

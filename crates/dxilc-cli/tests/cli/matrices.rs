@@ -53,7 +53,7 @@ fn what_clang_would_get_wrong_is_refused_at_its_line() {
 #[ignore = "needs clang 23"]
 fn a_tree_that_is_too_deep_is_refused() {
     let folder = Folder::new();
-    for (terms, status) in [(480, 0), (520, 1)] {
+    for (terms, status) in [(480, 0), (520, 1), (3000, 1)] {
         let sum = "+ M[0][1]".repeat(terms);
         folder.write("a.hlsl", format!("row_major float2x2 M; {MAIN} {{ Out[0] = {sum}; }}"));
         let refusal = folder.messages("a.hlsl -T cs_6_0 -Fo a.dxil", status);

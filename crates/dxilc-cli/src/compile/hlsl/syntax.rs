@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
 use serde::Deserialize;
 
-use super::outputs::in_identifier;
+use crate::compile::in_identifier;
 
-/// Reading and walking the tree recurse. Clang's JSON indents each level by four spaces.
-const MOST_LEVELS: usize = 512;
+/// Reading and walking the tree recurse.
+pub(super) const MOST_LEVELS: usize = 512;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -66,11 +65,6 @@ pub(super) struct Matrix<'a> {
 
 impl<'a> Node<'a> {
     pub(super) fn parse(json: &'a [u8]) -> Result<Self, String> {
-        if memmem::find(json, format!("\n{:1$}", "", 4 * MOST_LEVELS).as_bytes()).is_some() {
-            return Err(format!(
-                "to check this shader's matrices, its code may nest at most {MOST_LEVELS} levels deep"
-            ));
-        }
         let mut reader = serde_json::Deserializer::from_slice(json);
         reader.disable_recursion_limit();
         Self::deserialize(&mut reader).map_err(|why| format!("cannot read clang's tree: {why}"))

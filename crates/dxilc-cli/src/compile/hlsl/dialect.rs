@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::outputs::in_identifier;
+use crate::compile::in_identifier;
 
 /// Clang stops at each of these; at all but the first, because the header tells it to.
 const UNKNOWN_TO_CLANG: [&str; 4] = ["precise", "pack_matrix", ORDERS[0], ORDERS[1]];
@@ -10,7 +10,7 @@ const UNKNOWN_TO_CLANG: [&str; 4] = ["precise", "pack_matrix", ORDERS[0], ORDERS
 pub(super) const ORDERS: [&str; 2] = ["column_major", "row_major"];
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Dialect {
+pub(crate) struct Dialect {
     /// The order of a matrix that names none.
     pub row_major: bool,
     /// A value is `precise`, so all of them must be.

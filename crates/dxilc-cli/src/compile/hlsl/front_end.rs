@@ -9,48 +9,17 @@ use super::edits::Edits;
 use super::members::find_members;
 use super::padding::Fault;
 use super::preprocessed::Preprocessed;
-use super::syntax::{Node, Refusal};
+use super::syntax::{MOST_LEVELS, Node, Refusal};
 use super::warnings::{self, Warning};
-use super::{Job, arithmetic, orders};
-use crate::clang::{Clang, front_end};
+use super::{arithmetic, orders};
+use crate::clang::{Clang, cc1};
+use crate::compile::Job;
 use crate::failure::{Failure, Result};
 use crate::files;
 
 /// The target of clang's Make rule, which gives way to the real one.
 const RULE_TARGET: &str = "shader";
 const RULE_FILE: &str = "dependencies";
-
-/// The user's flags for clang.
-#[derive(Default)]
-pub(super) struct Settings {
-    flags: Vec<OsString>,
-    pub dialect: Dialect,
-    /// Warnings are neither shown nor errors. Clang still gives them, as some are hints to dxilc.
-    pub is_quiet: bool,
-}
-
-impl Settings {
-    pub(super) fn pass(&mut self, flags: &[&str]) {
-        self.flags.extend(flags.iter().map(OsString::from));
-    }
-
-    pub(super) fn pass_value(&mut self, flags: &[&str]) -> std::result::Result<(), String> {
-        self.pass(flags);
-        Ok(())
-    }
-
-    /// All but those of the dialect.
-    fn command_line(&self, options: &Options) -> Result<Vec<OsString>> {
-        let profile = options.profile.ok_or(Failure::usage("HLSL needs a profile: -T cs_6_0"))?;
-        let mut flags: Vec<OsString> = vec!["-T".into(), profile.to_string().into()];
-        if let Some(entry) = &options.entry {
-            flags.extend(["-E".into(), entry.into()]);
-        }
-        flags.extend(self.flags.iter().cloned());
-        flags.extend(self.is_quiet.then(|| "-Wno-error".into()));
-        Ok(flags)
-    }
-}
 
 pub(super) struct FrontEnd<'a> {
     clang: Clang<'a>,
@@ -138,7 +107,7 @@ impl<'a> FrontEnd<'a> {
             self.sources.extend(source.included_sources());
         }
         // The warnings are known, from the source as the user wrote it.
-        self.flags.extend(front_end(["-w"]));
+        self.flags.extend(cc1(["-w"]));
         let ir = match ir.filter(|_| edits.is_empty()) {
             Some(ir) => ir,
             None => {
@@ -154,7 +123,7 @@ impl<'a> FrontEnd<'a> {
     fn inspect(&mut self, log: &mut String) -> Result<(Preprocessed, Vec<u8>)> {
         let source = Preprocessed::new(&self.clang.preprocess_whole(&self.flags_for_input(), log)?);
         self.clang.substitute(&source.text)?;
-        Ok((source, self.clang.syntax_tree(&self.plain_flags(), log)?))
+        Ok((source, self.clang.syntax_tree(&self.plain_flags(), MOST_LEVELS, log)?))
     }
 
     /// Clang knows the file and line that an offset stands for, so it is made to report the error.
@@ -166,7 +135,7 @@ impl<'a> FrontEnd<'a> {
         let written =
             self.clang.substitute(&format!("{above}{:>column$}error {cause}\n{rest}", '#'));
         let mut flags = self.plain_flags();
-        flags.extend(front_end(["-fno-caret-diagnostics", "-w"]));
+        flags.extend(cc1(["-fno-caret-diagnostics", "-w"]));
         let failed = written.and_then(|()| self.clang.compile(&flags, log)).err();
         failed.unwrap_or_else(|| self.clang.failure(cause))
     }
@@ -191,7 +160,7 @@ impl<'a> FrontEnd<'a> {
         // All that clang's own -Gis does, without its warnings.
         let strict =
             (self.strict_floats || self.dialect.has_precise).then_some("-ffp-contract=off");
-        front_end(strict).chain(self.dialect.flags()).chain(self.flags.iter().cloned()).collect()
+        cc1(strict).chain(self.dialect.flags()).chain(self.flags.iter().cloned()).collect()
     }
 
     fn flags_for_code(&self, has_debug: bool) -> Vec<OsString> {
@@ -199,7 +168,7 @@ impl<'a> FrontEnd<'a> {
         if has_debug {
             flags.push("-Zi".into());
             // Before version 23, clang embeds sources only in this way.
-            flags.extend(front_end(["-dwarf-version=5", "-gembed-source"]));
+            flags.extend(cc1(["-dwarf-version=5", "-gembed-source"]));
         }
         flags
     }
@@ -208,8 +177,8 @@ impl<'a> FrontEnd<'a> {
     fn flags_for_input(&self) -> Vec<OsString> {
         let mut flags = self.flags_for_code(self.has_debug);
         if self.lists_dependencies {
-            flags.extend(front_end(["-MT", RULE_TARGET, "-dependency-file"]));
-            flags.extend(front_end([self.clang.scratch_file(RULE_FILE)]));
+            flags.extend(cc1(["-MT", RULE_TARGET, "-dependency-file"]));
+            flags.extend(cc1([self.clang.scratch_file(RULE_FILE)]));
         }
         flags
     }

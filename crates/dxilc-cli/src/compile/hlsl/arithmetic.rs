@@ -7,7 +7,7 @@ use super::edits::Edits;
 use super::syntax::{Node, Refusal};
 use super::warnings::Warning;
 
-const HELPERS: &str = include_str!("../../header/arithmetic.h");
+const HELPERS: &str = include_str!("../../../header/arithmetic.h");
 const UPDATES: [(&str, &str); 5] =
     [("+=", "add"), ("-=", "subtract"), ("*=", "multiply"), ("/=", "divide"), ("%=", "modulo")];
 /// The updates whose result also depends on the signedness.
@@ -15,13 +15,14 @@ const DIVISIONS: &[(&str, &str)] = UPDATES.split_at(3).1;
 
 /// Whether clang's IR or its warnings show that there may be something to mend.
 pub(super) fn is_suspected(ir: &[u8], hints: &[Warning]) -> bool {
+    let has_integer_matrix = !hints.is_empty() && has_integer_matrix(ir);
     let is_telling = |Warning { name, text }: &Warning| {
         let updates_vector = |ops: &[(&str, &str)]| {
             text.contains("vector") && ops.iter().any(|it| text.contains(it.0))
         };
         match name.split('-').next() {
             // These two are common, and mostly harmless.
-            Some("float") => updates_vector(&UPDATES) || has_integer_matrix(ir),
+            Some("float") => updates_vector(&UPDATES) || has_integer_matrix,
             Some("sign") => updates_vector(DIVISIONS),
             _ => true,
         }

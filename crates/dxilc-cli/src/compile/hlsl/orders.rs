@@ -10,10 +10,10 @@ use std::ops::Range;
 use super::dialect::ORDERS;
 use super::edits::Edits;
 use super::members::Member;
-use super::outputs::in_identifier;
 use super::syntax::{Matrix, Node, Refusal};
+use crate::compile::in_identifier;
 
-const CONVERSIONS: &str = include_str!("../../header/orders.h");
+const CONVERSIONS: &str = include_str!("../../../header/orders.h");
 const WHOLE_ARRAY: &str = "clang cannot copy a whole array of {} matrices; copy them one by one";
 
 /// `root` is the tree of `source` with `row_major` as the default order or not. Tells which the

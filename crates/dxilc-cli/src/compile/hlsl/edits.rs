@@ -53,7 +53,7 @@ impl Edits {
         let (mut edited, mut done) = (String::new(), 0);
         for Insertion { offset, text, replaced, .. } in self.0 {
             edited.extend([source.get(done..offset).unwrap_or_default(), &text]);
-            done = offset + replaced;
+            done = done.max(offset + replaced);
         }
         edited + source.get(done..).unwrap_or_default()
     }
