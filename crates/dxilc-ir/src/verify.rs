@@ -339,7 +339,7 @@ impl Typing<'_> {
             (Op::Store, &[pointer, a]) => points_to(pointer, of(a)),
             (Op::AtomicRmw(op), &[pointer, a]) => {
                 let fits = match op {
-                    RmwOp::Exchange => true,
+                    RmwOp::Exchange => types.bits(ty).is_some() || is_pointer(ty),
                     RmwOp::FAdd
                     | RmwOp::FSub
                     | RmwOp::FMax
@@ -353,7 +353,8 @@ impl Typing<'_> {
             (Op::CmpXchg, &[pointer, a, b]) => {
                 let pair = matches!(&types[ty], TypeData::Struct { fields, .. }
                     if **fields == [of(a), Type::I1]);
-                points_to(pointer, of(a)) && of(a) == of(b) && pair
+                let fits = is_int(of(a)) || is_pointer(of(a));
+                points_to(pointer, of(a)) && of(a) == of(b) && pair && fits
             }
             (Op::Call(callee), _) => {
                 let (result, params) = types.signature(self.cx.functions[callee].ty);

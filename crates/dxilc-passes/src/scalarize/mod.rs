@@ -16,6 +16,8 @@ use crate::edit::{Editor, Leaf, Values};
 use crate::intrinsics::{Intrinsics, wide_binary, wide_cast};
 use crate::trace;
 
+const LAYOUT_AS_VALUE: &str = "a `dx.Layout` cannot pass to or from another library";
+
 pub(crate) fn scalarize(ed: &mut Editor, intrinsics: &mut Intrinsics) -> Result<()> {
     let mut scalarizer = Scalarizer::new(intrinsics);
     scalarizer.spans = ed.body.inst_table(None);
@@ -358,6 +360,7 @@ fn take_apart(ed: &mut Editor, value: Value, lanes: &mut Values) {
                 let index = ed.i32(index);
                 ed.append(Op::ExtractElement, member_ty, &[value, index]).into()
             }
+            (_, TypeData::Target { .. }) => ed.refuse(member_ty, LAYOUT_AS_VALUE),
             _ => ed.field(value, index),
         };
         take_apart(ed, member, lanes);
@@ -372,6 +375,9 @@ fn constant_member(ed: &mut Editor, whole: Const, index: u32, ty: Type) -> Value
 }
 
 fn put_together(ed: &mut Editor, ty: Type, lanes: &mut impl Iterator<Item = Value>) -> Value {
+    if ed.described(ty) != ty {
+        return ed.refuse(ty, LAYOUT_AS_VALUE);
+    }
     let mut whole = ed.unused(ty);
     let Some(count) = ed.cx.types.member_count(ty) else { return lanes.next().unwrap_or(whole) };
     for index in (0..count).take(if ed.size(ty) == 0 { 0 } else { usize::MAX }) {

@@ -80,3 +80,25 @@ target triple = "dxil-pc-shadermodel6.0-compute"
 define appending void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
   ret void
 }
+
+;--- a compare-exchange of floats
+; RUN: not dxilc %s -verify-each
+; CHECK: error: invalid IR in `main`: the operands' types do not fit this instruction
+; CHECK-NOT: a fault in dxilc
+target triple = "dxil-pc-shadermodel6.0-compute"
+@shared = internal addrspace(3) global float poison
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  %old = cmpxchg ptr addrspace(3) @shared, float 1.0, float 2.0 monotonic monotonic
+  ret void
+}
+
+;--- a layout as an import's result
+; RUN: not dxilc %s -verify-each
+; CHECK: error: a `dx.Layout` cannot pass to or from another library
+target triple = "dxil-pc-shadermodel6.3-library"
+declare target("dx.Layout", { i32 }, 4, 0) @get()
+define void @keep(ptr %to) {
+  %layout = call target("dx.Layout", { i32 }, 4, 0) @get()
+  store target("dx.Layout", { i32 }, 4, 0) %layout, ptr %to
+  ret void
+}
