@@ -79,6 +79,14 @@ impl<'a> Handles<'a> {
         {
             used.ty.sampler_kind = SamplerKind::Comparison;
         }
+        if matches!(op, DxOp::CBufferLoad | DxOp::CBufferLoadLegacy) {
+            let is_narrow = matches!(ed.body[inst].op, Op::Dx(_, ty) if ed.width(ty) == 16);
+            if used.ty.class != ResourceClass::CBuffer {
+                ed.refuse(Type::I32, "only a cbuffer can be read by rows");
+            } else if is_narrow && !ed.target.has_16_bit_integers {
+                ed.refuse(Type::I32, "a row of 16-bit values needs the flag `dx.nativelowprec`");
+            }
+        }
         if op == DxOp::BufferUpdateCounter {
             used.ty.has_counter = true;
             let Some(step) = ed.bits(ed.body.operands(inst)[1]) else {

@@ -102,3 +102,31 @@ define void @keep(ptr %to) {
   store target("dx.Layout", { i32 }, 4, 0) %layout, ptr %to
   ret void
 }
+
+;--- a row of another buffer
+; RUN: not dxilc %s
+; CHECK: error: only a cbuffer can be read by rows
+target triple = "dxil-pc-shadermodel6.2-compute"
+@shared = internal addrspace(3) global float poison
+declare float @_ZN6__dxil17CBufferLoadLegacyE(target("dx.RawBuffer", i8, 0, 0), i32)
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  %in = call target("dx.RawBuffer", i8, 0, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %row = call i32 @llvm.dx.thread.id(i32 0)
+  %first = call float @_ZN6__dxil17CBufferLoadLegacyE(target("dx.RawBuffer", i8, 0, 0) %in, i32 %row)
+  store volatile float %first, ptr addrspace(3) @shared
+  ret void
+}
+
+;--- a row of halves at minimum precision
+; RUN: not dxilc %s
+; CHECK: error: a row of 16-bit values needs the flag
+target triple = "dxil-pc-shadermodel6.2-compute"
+@shared = internal addrspace(3) global half poison
+declare half @_ZN6__dxil17CBufferLoadLegacyE(target("dx.CBuffer", <8 x half>), i32)
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  %in = call target("dx.CBuffer", <8 x half>) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %row = call i32 @llvm.dx.thread.id(i32 0)
+  %first = call half @_ZN6__dxil17CBufferLoadLegacyE(target("dx.CBuffer", <8 x half>) %in, i32 %row)
+  store volatile half %first, ptr addrspace(3) @shared
+  ret void
+}
