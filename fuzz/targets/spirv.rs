@@ -1,7 +1,6 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(
-    // libFuzzer's hook would abort at the panics of naga, which dxilc turns into errors.
-    init: std::panic::set_hook(Box::new(|_| ())),
+    init: dxilc_fuzz::allow_caught_panics(),
     |bytes: &[u8]| drop(dxilc_testing::targets::spirv(bytes))
 );

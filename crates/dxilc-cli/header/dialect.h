@@ -15,3 +15,7 @@
 #elif defined(_DXILC)
 #pragma GCC poison pack_matrix row_major
 #endif
+
+// As for DXC, a bit field lies within one value of its type.
+#pragma ms_struct on
+#pragma clang diagnostic ignored "-Wincompatible-ms-struct"

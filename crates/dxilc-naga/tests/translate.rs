@@ -306,6 +306,17 @@ fn ray_queries_and_mesh_shaders_are_refused_by_name() {
     assert_eq!(refusal(task, &Options::default()).0, "mesh and task shaders are not supported");
 }
 
+/// naga's offsets overflow here, which panics or wraps as the build has it.
+#[test]
+fn a_struct_of_four_gigabytes_is_refused() {
+    for rest in ["", ", c: u32"] {
+        let members = format!("a: u32, @size(4294967295) b: u32{rest}");
+        let declarations =
+            format!("struct S {{ {members} }} @group(0) @binding(1) var<storage> s: S;");
+        assert!(parse_wgsl(&compute(&declarations, "words[0] = s.b;")).is_err());
+    }
+}
+
 /// A compute shader of 4 by 2 threads, with the ids 5 to 19 free for its declarations and code.
 fn spirv(declarations: &[(u32, &[u32])], code: &[(u32, &[u32])]) -> Vec<u8> {
     let text = |text: &[u8; 4]| u32::from_le_bytes(*text);

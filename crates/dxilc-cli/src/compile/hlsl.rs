@@ -1,6 +1,7 @@
 //! Compiling HLSL: clang's IR to a container, and errors back to the source.
 
 mod arithmetic;
+mod columns;
 mod dialect;
 mod edits;
 mod front_end;

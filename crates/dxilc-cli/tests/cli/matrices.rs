@@ -63,7 +63,7 @@ fn a_tree_that_is_too_deep_is_refused() {
 
 #[test]
 #[ignore = "needs clang-22 beside $DXILC_CLANG"]
-fn clang_22_takes_short_columns_anywhere_but_in_a_cbuffer() {
+fn what_clang_22_would_get_wrong_is_refused_too() {
     let clang = std::path::PathBuf::from(std::env::var("DXILC_CLANG").unwrap());
     let folder = Folder::new();
     let compile = |members: &str, status| {
@@ -75,5 +75,10 @@ fn clang_22_takes_short_columns_anywhere_but_in_a_cbuffer() {
     };
     assert_eq!(compile("float x; float4x3 full;", 0), "");
     assert_has(&compile("float x; float3x4 a[2];", 1), "a.hlsl:2:22: error: clang 22 misplaces");
+    let rows = "static float2x2 m = { 1, 2, 3, 4 };";
+    folder.write("b.hlsl", format!("{rows}\n{MAIN} {{ Out[0] = m[0][1]; }}"));
+    let mut command = folder.dxilc("b.hlsl -T cs_6_0 -Zpr");
+    let refusal = messages(command.env("DXILC_CLANG", clang.with_file_name("clang-22")), 1);
+    assert_has(&refusal, "b.hlsl:1:21: error: clang 22 mixes up");
     assert_has(&compile("float x; S s;", 1), "a.hlsl:1:12: error: clang 22 misplaces");
 }

@@ -45,7 +45,7 @@ fn computes_with_bits(ir: &[u8]) -> bool {
 }
 
 pub(super) fn mend(source: &str, root: &Node, edits: &mut Edits) -> Result<(), Refusal> {
-    let (mut is_used, mut refusal) = (false, None);
+    let mut refusal = None;
     root.walk(&mut |_, node| {
         let converts = |it: &Node, how| it.kind == "ImplicitCastExpr" && it.cast_kind == how;
         let truncates = |operand: &Node| converts(operand, "FloatingToIntegral");
@@ -55,7 +55,7 @@ pub(super) fn mend(source: &str, root: &Node, edits: &mut Edits) -> Result<(), R
                 if node.is_bool() =>
             {
                 operands.iter().for_each(|it| edits.call("__arithmetic::_number", it.span(), 2));
-                is_used = true;
+                edits.replace(0..0, HELPERS);
             }
             ("BinaryOperator" | "CompoundAssignOperator", opcode, operands)
                 if opcode != "=" && node.matrix().is_some() && operands.iter().any(truncates) =>
@@ -75,13 +75,10 @@ pub(super) fn mend(source: &str, root: &Node, edits: &mut Edits) -> Result<(), R
                 let Some(at) = gap.map(|offset| start + offset) else { return };
                 edits.call(&format!("__arithmetic::_{name}"), node.span(), 0);
                 edits.replace(at..at + opcode.len(), ",");
-                is_used = true;
+                edits.replace(0..0, HELPERS);
             }
             _ => {}
         }
     });
-    if is_used {
-        edits.replace(0..0, HELPERS);
-    }
     refusal.map_or(Ok(()), Err)
 }

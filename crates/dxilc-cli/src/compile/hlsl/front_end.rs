@@ -11,7 +11,7 @@ use super::padding::Fault;
 use super::preprocessed::Preprocessed;
 use super::syntax::{MOST_LEVELS, Node, Refusal};
 use super::warnings::{self, Warning};
-use super::{arithmetic, orders};
+use super::{arithmetic, columns, orders};
 use crate::clang::{Clang, cc1};
 use crate::compile::Job;
 use crate::failure::{Failure, Result};
@@ -76,7 +76,11 @@ impl<'a> FrontEnd<'a> {
         let ir = ir?;
         // The closer look also gives the warnings that the user's own flags ask for.
         let are_wanted = !hints.is_empty() && self.flags.iter().any(warnings::turns_some_on);
-        if are_wanted || arithmetic::is_suspected(&ir, &hints) || Fault::suspected(&ir).is_some() {
+        if are_wanted
+            || arithmetic::is_suspected(&ir, &hints)
+            || columns::is_suspected(&ir)
+            || Fault::suspected(&ir).is_some()
+        {
             messages.clear();
             return self.mend(Some(ir), messages);
         }
@@ -95,12 +99,17 @@ impl<'a> FrontEnd<'a> {
         let root = Node::parse(&json).map_err(|why| self.clang.failure(why))?;
         let (members, mut edits) = (find_members(&root, dialect.other_order), Edits::default());
         let text = source.text.as_str();
-        let mended =
-            arithmetic::mend(text, &root, &mut edits).and_then(|()| match dialect.other_order {
+        let mut mend_all = || {
+            arithmetic::mend(text, &root, &mut edits)?;
+            if ir.as_deref().is_some_and(columns::is_from_clang_22) {
+                columns::mend(&root, dialect.row_major, &mut edits)?;
+            }
+            match dialect.other_order {
                 Some(_) => orders::mend(text, &root, &members, dialect.row_major, &mut edits),
                 None => Ok(dialect.row_major),
-            });
-        self.dialect.row_major = mended.map_err(|refusal| self.report(text, &refusal, log))?;
+            }
+        };
+        self.dialect.row_major = mend_all().map_err(|refusal| self.report(text, &refusal, log))?;
         if self.has_debug && !edits.is_empty() {
             let main = String::from_utf8_lossy(&self.clang.source).into_owned();
             self.sources = vec![(self.name.to_owned(), main)];

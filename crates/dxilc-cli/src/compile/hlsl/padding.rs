@@ -3,6 +3,7 @@
 //! Clang 22 does not start each column at a multiple of 16 bytes. Clang 23 does, even for a matrix
 //! of one column, which DXC packs like a vector.
 
+use super::columns::is_from_clang_22;
 use super::dialect::Dialect;
 use super::members::Member;
 use super::syntax::{Matrix, Refusal};
@@ -19,10 +20,9 @@ pub(super) enum Fault {
 impl Fault {
     /// The fault that the types in clang's IR may show. There a matrix looks like an array.
     pub(super) fn suspected(ir: &[u8]) -> Option<Self> {
-        let has = |text: &str| memchr::memmem::find(ir, text.as_bytes()).is_some();
-        let ir = has("dx.CBuffer").then(|| String::from_utf8_lossy(ir))?;
+        let ir = memchr::memmem::find(ir, b"dx.CBuffer").map(|_| String::from_utf8_lossy(ir))?;
         let types = ir.lines().filter(|line| line.starts_with('%'));
-        if has("clang version 22.") {
+        if is_from_clang_22(ir.as_bytes()) {
             let mut arrays = types.flat_map(|line| line.split('[').skip(1));
             let is_flat = |rest: &str| {
                 let array = rest.split_once(']').map_or("", |it| it.0);

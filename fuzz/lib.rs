@@ -1,4 +1,10 @@
-//! The mutator of the targets that take text.
+//! What several targets share.
+
+/// libFuzzer aborts at any panic, even one of naga's that dxilc turns into an error. After this it
+/// aborts only if the target ends in one, whose message `differential replay` shows.
+pub fn allow_caught_panics() {
+    std::panic::set_hook(Box::new(|_| ()));
+}
 
 /// Changes the first `len` bytes of `buffer`, mostly by words, and gives their new length.
 pub fn mutate_text(buffer: &mut [u8], len: usize, most: usize, seed: u32) -> usize {
