@@ -167,7 +167,11 @@ impl Program {
         let name = fields.string(2)?.to_owned();
         let mut resource = Resource::new(name, binding, resource_type(class, fields)?);
         resource.id = fields.int(0)?;
-        read_symbol(&mut resource, fields.cx, fields.constant(1)?);
+        let symbol = fields.constant(1)?;
+        if fields.cx.types.address_space(fields.cx.constants[symbol].ty).is_none() {
+            return Err(fields.malformed("a resource's symbol must be a pointer"));
+        }
+        read_symbol(&mut resource, fields.cx, symbol);
         let (extra, ty) = (fields.list(fields.len() - 1)?, &mut resource.ty);
         extra.for_each_tag(|tag, at| {
             use ResourceClass::{CBuffer, Sampler, Srv, Uav};

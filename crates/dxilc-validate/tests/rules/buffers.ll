@@ -75,6 +75,7 @@ define void @main() {
 ;; Sm.CBufferOffsetOverlap: i32 3, i32 16 => i32 3, i32 0
 ;; Sm.CBufferSize: i32 36, null => i32 65540, null
 ;; Sm.CBufferTemplateTypeMustBeStruct: %Settings* undef => i32* undef
+;; Meta.WellFormed: %Settings* undef => i32 3
 ;; Sm.CounterOnlyOnStructBuf: i32 10, i1 false, i1 false => i32 10, i1 false, i1 true
 ;; Sm.InvalidResourceCompType: !{i32 0, i32 5} => !{i32 0, i32 1}
 ;; Sm.InvalidResourceKind: i32 11, i32 0 => i32 14, i32 0
