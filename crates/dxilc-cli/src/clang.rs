@@ -188,7 +188,9 @@ impl<'a> Clang<'a> {
         command.args(cc1(["-fno-access-control"])); // For the descriptor heaps.
         command.args(cc1([Path::new("-isystem"), self.scratch.path()]));
         let input = if self.is_substituted { files::STANDARD } else { self.input };
-        command.args(self.is_substituted.then_some("-hlsl-no-stdinc"));
+        if self.is_substituted {
+            command.arg("-hlsl-no-stdinc").args(cc1(["-main-file-name", self.input]));
+        }
         command.args(flags).arg("--").arg(input);
         command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
         let stdin = match input {

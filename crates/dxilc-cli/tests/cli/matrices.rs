@@ -23,6 +23,7 @@ fn both_orders_keep_includes_warnings_sources_and_root_signatures() {
     assert!(["RTS0", "ILDB"].iter().all(|part| parts(&container).contains(part)));
     let listing = folder.ok("dis a.dxil");
     assert!(listing.contains("#include \\22") && listing.contains("row_major float2x3 M;\\0D"));
+    assert!(!listing.contains("filename: \"-\""));
     assert!(!listing.contains("_from_other") && listing.contains("!DILocation(line: 4,"));
     assert!(folder.container("a.hlsl -T cs_6_0 -Zi") == folder.container("a.hlsl -T cs_6_0 -Zi"));
 }
