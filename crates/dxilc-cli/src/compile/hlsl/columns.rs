@@ -39,7 +39,7 @@ pub(super) fn mend(root: &Node, row_major: bool, edits: &mut Edits) -> Result<()
             }
             // For a list, clang makes subscripts that take no room in the source.
             ("MatrixSubscriptExpr", _, Some(base)) if base.span() == node.span() => {
-                (Some("__columns::_flat".into()), base)
+                (Some("__form::_unrolled".into()), base)
             }
             ("InitListExpr", ..) if row_major => (None, node),
             _ => return,

@@ -22,31 +22,27 @@ const RULE_TARGET: &str = "shader";
 const RULE_FILE: &str = "dependencies";
 
 pub(super) struct FrontEnd<'a> {
+    job: &'a Job,
     clang: Clang<'a>,
     flags: Vec<OsString>,
     pub dialect: Dialect,
-    name: &'a str,
     /// The files for debug information to embed, where clang saw other text.
     pub sources: Vec<(String, String)>,
     strict_floats: bool,
-    is_quiet: bool,
     has_debug: bool,
-    lists_dependencies: bool,
 }
 
 impl<'a> FrontEnd<'a> {
     pub(super) fn new(job: &'a Job, options: &Options) -> Result<Self> {
         let flags = job.hlsl.command_line(options)?;
         Ok(Self {
+            job,
             clang: Clang::new(&job.input, &flags, options.limits.input_bytes)?,
             flags,
             dialect: job.hlsl.dialect,
-            name: files::input_name(&job.input),
             sources: Vec::new(),
             strict_floats: options.strict_floats,
-            is_quiet: job.hlsl.is_quiet,
             has_debug: options.debug.enabled(),
-            lists_dependencies: job.outputs.dependencies.is_some(),
         })
     }
 
@@ -54,7 +50,7 @@ impl<'a> FrontEnd<'a> {
     pub(super) fn translate(&mut self, log: &mut String) -> Result<Vec<u8>> {
         let mut messages = String::new();
         let ir = self.try_in_turn(&mut messages);
-        warnings::sift(&mut messages, |_| self.is_quiet);
+        warnings::sift(&mut messages, |_| self.job.hlsl.is_quiet);
         *log += &messages;
         ir
     }
@@ -112,7 +108,7 @@ impl<'a> FrontEnd<'a> {
         self.dialect.row_major = mend_all().map_err(|refusal| self.report(text, &refusal, log))?;
         if self.has_debug && !edits.is_empty() {
             let main = String::from_utf8_lossy(&self.clang.source).into_owned();
-            self.sources = vec![(self.name.to_owned(), main)];
+            self.sources = vec![(files::input_name(&self.job.input).to_owned(), main)];
             self.sources.extend(source.included_sources());
         }
         // The warnings are known, from the source as the user wrote it.
@@ -156,7 +152,7 @@ impl<'a> FrontEnd<'a> {
 
     /// The files that the shader was made from, as a Make rule has them after its colon.
     pub(super) fn prerequisites(&self) -> Result<Vec<u8>> {
-        if !self.lists_dependencies {
+        if self.job.outputs.dependencies.is_none() {
             return Ok(Vec::new());
         }
         let rule = std::fs::read(self.clang.scratch_file(RULE_FILE)).map_err(|error| {
@@ -185,7 +181,7 @@ impl<'a> FrontEnd<'a> {
     /// For a run that reads the user's own files.
     fn flags_for_input(&self) -> Vec<OsString> {
         let mut flags = self.flags_for_code(self.has_debug);
-        if self.lists_dependencies {
+        if self.job.outputs.dependencies.is_some() {
             flags.extend(cc1(["-MT", RULE_TARGET, "-dependency-file"]));
             flags.extend(cc1([self.clang.scratch_file(RULE_FILE)]));
         }

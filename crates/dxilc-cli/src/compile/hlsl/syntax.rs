@@ -1,4 +1,4 @@
-//! Clang's syntax tree of a preprocessed source, as far as matrices need it.
+//! Clang's syntax tree of a preprocessed source, as far as the mends need it.
 
 use std::ops::Range;
 
@@ -56,7 +56,7 @@ pub(super) struct Refusal {
 }
 
 /// A matrix type.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Matrix<'a> {
     pub element: &'a str,
     pub rows: u32,
