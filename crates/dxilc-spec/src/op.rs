@@ -242,4 +242,10 @@ mod tests {
         assert_eq!(class.params[1], ("op", OpType::I8));
         assert_eq!(class.constant_params, 0b110);
     }
+
+    #[test]
+    fn twenty_eight_ops_take_precise() {
+        let takes_precise = |op: &&DxOp| op.info().traits.contains(OpTraits::PRECISE);
+        assert_eq!(DxOp::ALL.iter().filter(takes_precise).count(), 28);
+    }
 }
